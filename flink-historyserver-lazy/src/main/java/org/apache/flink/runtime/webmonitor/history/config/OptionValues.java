@@ -81,7 +81,7 @@ public final class OptionValues {
                 option,
                 duration ->
                         duration.compareTo(Duration.ofMillis(1)) >= 0
-                                && duration.getSeconds() < Long.MAX_VALUE / 1000,
+                                && duration.toSeconds() < Long.MAX_VALUE / 1000,
                 "a duration above 0, such as '10 s' or '30 d'");
     }
 
