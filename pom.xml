@@ -24,6 +24,7 @@
     <module>flink-historyserver-storage-rocksdb</module>
     <module>flink-historyserver-lazy</module>
     <module>tools/harness</module>
+    <module>tools/e2e</module>
   </modules>
 
   <properties>
