@@ -34,6 +34,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The folder that a store lives in: who may use it, what in it is the server's, and when it is
@@ -48,6 +50,7 @@ public final class StoreDirectory {
     private static final String CONTROL = "_historyserver";
 
     private static final String LOCK = "lock";
+    private static final String TRASH = "trash";
 
     /** What Flink's own HistoryServer leaves in its temporary folder when it is killed. */
     private static final List<String> STOCK_FOLDERS =
@@ -60,6 +63,11 @@ public final class StoreDirectory {
     private final StoreMarker marker;
     private final Trash trash;
 
+    /** The names that the backend has claimed since the store was opened or rebuilt. */
+    private final Set<String> inUse = ConcurrentHashMap.newKeySet();
+
+    private volatile boolean opened;
+
     private StoreDirectory(
             Path root, Path control, boolean kept, StoreLock lock, StoreMarker marker)
             throws IOException {
@@ -68,7 +76,7 @@ public final class StoreDirectory {
         this.kept = kept;
         this.lock = lock;
         this.marker = marker;
-        this.trash = new Trash(control.resolve("trash"));
+        this.trash = new Trash(control.resolve(TRASH));
     }
 
     /**
@@ -91,7 +99,9 @@ public final class StoreDirectory {
             StoreDirectory directory = lock(root.toAbsolutePath(), kept, factory);
             try {
                 StorageContext context = directory.new Context(maxSize, configuration);
-                return new OwnedStorage(directory.openBackend(factory, context), directory::close);
+                HistoryServerStorage backend = directory.openBackend(factory, context);
+                directory.opened = true;
+                return new OwnedStorage(backend, directory::close);
             } catch (IOException | RuntimeException | Error e) {
                 IOUtils.closeQuietly(directory::close);
                 throw e;
@@ -169,6 +179,7 @@ public final class StoreDirectory {
 
     private void discard() throws IOException {
         marker.invalidate();
+        inUse.clear();
         for (String name : marker.claims()) {
             trash.discard(root.resolve(name), 0);
             marker.release(name);
@@ -178,8 +189,11 @@ public final class StoreDirectory {
     private synchronized Path claim(String name) throws IOException {
         boolean claimed = marker.isClaimed(name);
         Path folder = root.resolve(name);
-        if (!claimed) {
-            if (Disk.exists(folder) && !isEmptyFolder(folder)) {
+        if (!claimed && !inUse.contains(name)) {
+            if (!kept) {
+                // A cleaner of temporary files may have taken a killed server's marker.
+                trash.discard(folder, 0);
+            } else if (Disk.exists(folder) && !isEmptyFolder(folder)) {
                 throw new IOException(
                         folder
                                 + " was not written by this HistoryServer, and the store needs that"
@@ -189,6 +203,7 @@ public final class StoreDirectory {
         } else if (Disk.exists(folder) && !Disk.isFolder(folder)) {
             throw new CorruptStoreException(name + " is not a folder.");
         }
+        inUse.add(name);
         return Files.createDirectories(folder);
     }
 
@@ -204,17 +219,19 @@ public final class StoreDirectory {
     private void close() throws IOException {
         try (lock) {
             trash.close();
-            if (kept || !Disk.exists(control)) {
+            if (kept) {
+                if (opened) {
+                    marker.restore(inUse);
+                }
                 return;
             }
             // In this order, a process that is killed here leaves the rest claimed for the next.
-            for (String name : marker.claims()) {
+            for (String name : inUse) {
                 Disk.deleteTree(root.resolve(name));
             }
-            for (Path child : Disk.children(control)) {
-                if (!child.endsWith(LOCK)) {
-                    Disk.deleteTree(child);
-                }
+            Disk.deleteTree(control.resolve(TRASH));
+            if (opened || marker.claims().stream().allMatch(inUse::contains)) {
+                marker.delete();
             }
             Files.deleteIfExists(control.resolve(LOCK));
         }

@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.storage.support.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -81,6 +82,19 @@ final class StoreMarker {
         return Optional.empty();
     }
 
+    /** Puts back what a cleaner of old files, or an operator, has removed while the store ran. */
+    void restore(Collection<String> names) throws IOException {
+        Files.createDirectories(claims);
+        for (String name : names) {
+            if (!isClaimed(name)) {
+                claim(name);
+            }
+        }
+        if (!Disk.exists(file)) {
+            write();
+        }
+    }
+
     void write() throws IOException {
         String text = "type=" + type + "\nversion=" + version + "\nkept=" + kept + "\n";
         Disk.replace(file, kept, out -> out.write(text.getBytes(UTF_8)));
@@ -89,6 +103,11 @@ final class StoreMarker {
     /** Makes the store unusable, so that a crash in the middle of discarding it does no harm. */
     void invalidate() throws IOException {
         Disk.deleteTree(file);
+    }
+
+    void delete() throws IOException {
+        invalidate();
+        Disk.deleteTree(claims);
     }
 
     List<String> claims() throws IOException {
@@ -107,7 +126,7 @@ final class StoreMarker {
     }
 
     void claim(String name) throws IOException {
-        Files.createDirectory(claims.resolve(name));
+        Files.createDirectories(claims.resolve(name));
     }
 
     void release(String name) throws IOException {

@@ -40,7 +40,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  */
 final class Blocks {
 
-    static final int SIZE = 128 << 10;
+    static final int SIZE = 256 << 10;
     static final int ENTRY_HEADER = Short.BYTES + Integer.BYTES;
 
     private static final int PAGE_ENTRIES = 4096;

@@ -74,6 +74,9 @@ final class Database implements AutoCloseable {
         }
     }
 
+    /** The free disk that it takes to open the database for writing. */
+    static final long OPEN_ROOM = Sizing.MB;
+
     private static final byte[] BLOCKS = "blocks".getBytes(UTF_8);
 
     /** How the system words what is wrong with the machine, and not with the store. */
@@ -100,7 +103,8 @@ final class Database implements AutoCloseable {
 
     static Database open(Path folder, Sizing sizing) throws IOException {
         Files.createDirectories(folder);
-        if (!Files.exists(folder.resolve("CURRENT"))
+        boolean exists = Files.exists(folder.resolve("CURRENT"));
+        if (!exists
                 && Disk.children(folder).stream().anyMatch(f -> f.toString().endsWith(".sst"))) {
             throw new CorruptStoreException("RocksDB's file CURRENT is missing.");
         }
@@ -110,9 +114,17 @@ final class Database implements AutoCloseable {
                 List.of(
                         new ColumnFamilyDescriptor(RocksDB.DEFAULT_COLUMN_FAMILY, tuning.records),
                         new ColumnFamilyDescriptor(BLOCKS, tuning.blocks));
+        // Opening for writing writes, so on a full disk what is there is opened for reading.
+        boolean readOnly = exists && !hasRoom(folder.toFile(), OPEN_ROOM);
         try {
-            RocksDB db = RocksDB.open(tuning.database, folder.toString(), families, handles);
-            return new Database(folder.toFile(), tuning, db, handles);
+            String path = folder.toString();
+            RocksDB db =
+                    readOnly
+                            ? RocksDB.openReadOnly(tuning.database, path, families, handles)
+                            : RocksDB.open(tuning.database, path, families, handles);
+            Database database = new Database(folder.toFile(), tuning, db, handles);
+            database.failure = readOnly ? noRoom() : null;
+            return database;
         } catch (RocksDBException e) {
             tuning.close();
             String message = "RocksDB cannot open its files: " + e.getMessage();

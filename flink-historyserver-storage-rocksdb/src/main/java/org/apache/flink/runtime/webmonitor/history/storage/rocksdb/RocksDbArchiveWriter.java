@@ -88,7 +88,8 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
         if (block.position() > 0 && block.position() + bytes > Blocks.SIZE) {
             sealBlock(Math.max(Blocks.SIZE, bytes));
         } else if (bytes > block.remaining()) {
-            block = ByteBuffer.allocate(Math.max(Blocks.SIZE, bytes)).put(block.flip());
+            int grown = Math.min(Blocks.SIZE, 4 * (block.position() + bytes));
+            block = ByteBuffer.allocate(Math.max(grown, bytes)).put(block.flip());
         }
     }
 

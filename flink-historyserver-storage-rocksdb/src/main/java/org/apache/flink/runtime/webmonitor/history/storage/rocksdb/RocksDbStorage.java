@@ -59,9 +59,6 @@ final class RocksDbStorage implements HistoryServerStorage {
     private static final long TICK_MILLIS = 250;
     private static final long TIDY_MILLIS = 1000;
 
-    /** Opening writes RocksDB's bookkeeping anew. With less room, the failed opening is kept. */
-    private static final long REOPEN_ROOM = Sizing.MB;
-
     private final Path folder;
     private final boolean kept;
     private final Sizing sizing;
@@ -215,7 +212,7 @@ final class RocksDbStorage implements HistoryServerStorage {
         if (gate.call(this::failure).isEmpty()) {
             return;
         }
-        if (!Database.hasRoom(folder.toFile(), REOPEN_ROOM)) {
+        if (!Database.hasRoom(folder.toFile(), Database.OPEN_ROOM)) {
             throw Database.noRoom();
         }
         gate.runAlone(
@@ -274,16 +271,27 @@ final class RocksDbStorage implements HistoryServerStorage {
         maintenance.shutdown();
         gate.runAlone(
                 () -> {
-                    if (outage != null) {
-                        return;
-                    }
                     try {
                         if (kept) {
-                            ledger.flush(true);
+                            persist();
                         }
                     } finally {
-                        ledger.db.close();
+                        if (outage == null) {
+                            ledger.db.close();
+                        }
                     }
                 });
+    }
+
+    private void persist() throws IOException {
+        Optional<IOException> failure = failure();
+        if (failure.isPresent()) {
+            if (!Database.hasRoom(folder.toFile(), Database.OPEN_ROOM)) {
+                LOG.warn("The disk is full, so the latest changes to the store may be lost.");
+                return;
+            }
+            reopen(failure.get());
+        }
+        ledger.flush(true);
     }
 }

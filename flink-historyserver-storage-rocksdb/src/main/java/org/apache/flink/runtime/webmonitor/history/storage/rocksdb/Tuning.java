@@ -84,7 +84,6 @@ final class Tuning implements AutoCloseable {
                 family(cache)
                         .setCompressionType(CompressionType.LZ4_COMPRESSION)
                         .setWriteBufferSize(8 * MB)
-                        .setArenaBlockSize(256 * KB)
                         .setLevel0FileNumCompactionTrigger(4);
         blocks =
                 family(cache)
@@ -92,7 +91,6 @@ final class Tuning implements AutoCloseable {
                         .setCompressionOptions(own(new CompressionOptions()).setLevel(1))
                         // The ledger flushes before this is reached.
                         .setWriteBufferSize(sizing.flushBytes + 16 * MB)
-                        .setArenaBlockSize(4 * MB)
                         .setTargetFileSizeBase(2 * Math.max(sizing.fileBytes, sizing.flushBytes))
                         // New files overlap no others, so this moves them without reading them.
                         .setLevel0FileNumCompactionTrigger(1);
@@ -103,6 +101,8 @@ final class Tuning implements AutoCloseable {
                 .setNumLevels(2)
                 .setLevelCompactionDynamicLevelBytes(false)
                 .setMaxWriteBufferNumber(3)
+                // Memory is reported in these steps, and the estimate of disk use rests on that.
+                .setArenaBlockSize(64 * KB)
                 .setLevel0SlowdownWritesTrigger(200)
                 .setLevel0StopWritesTrigger(400)
                 .setTableFormatConfig(

@@ -45,6 +45,7 @@ public final class CatalogFile {
     /** Replaces the catalog, whole or not at all. */
     public synchronized void save(ThrowingConsumer<OutputStream, IOException> content)
             throws IOException {
+        Files.createDirectories(file.getParent());
         Disk.replace(file, durable, content);
         diskUsage = Disk.allocated(Files.size(file));
     }

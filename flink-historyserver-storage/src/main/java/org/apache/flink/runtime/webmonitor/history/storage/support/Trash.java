@@ -74,6 +74,7 @@ public final class Trash implements Closeable {
         }
         Path target = folder.resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()));
         try {
+            Disk.ownFolder(folder);
             Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             // On a full disk even a rename can fail, and that is when deleting matters most.
