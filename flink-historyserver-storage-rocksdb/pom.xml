@@ -14,6 +14,17 @@
   <artifactId>flink-historyserver-storage-rocksdb</artifactId>
   <name>HistoryServer : Storage : RocksDB</name>
 
+  <properties>
+    <!-- The builds that Flink 1.20 and 2.x bundle. The tests run on both. -->
+    <rocksdb.old>6.20.3-ververica-2.0</rocksdb.old>
+    <rocksdb.new>8.10.0-ververica-1.0</rocksdb.new>
+    <rocksdb.jars>${project.build.directory}/rocksdb</rocksdb.jars>
+    <rocksdb.jar.old>${rocksdb.jars}/frocksdbjni-${rocksdb.old}.jar</rocksdb.jar.old>
+    <rocksdb.jar.new>${rocksdb.jars}/frocksdbjni-${rocksdb.new}.jar</rocksdb.jar.new>
+    <!-- The tests of a full disk mount a file system, which takes root. -->
+    <mounts.skip>true</mounts.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>${project.groupId}</groupId>
@@ -40,4 +51,124 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <outputDirectory>${rocksdb.jars}</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.ververica</groupId>
+                  <artifactId>frocksdbjni</artifactId>
+                  <version>${rocksdb.old}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.ververica</groupId>
+                  <artifactId>frocksdbjni</artifactId>
+                  <version>${rocksdb.new}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+          <systemPropertyVariables>
+            <rocksdb.jar.old>${rocksdb.jar.old}</rocksdb.jar.old>
+            <rocksdb.jar.new>${rocksdb.jar.new}</rocksdb.jar.new>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <additionalClasspathElements>
+                <element>${rocksdb.jar.old}</element>
+              </additionalClasspathElements>
+              <reportNameSuffix>${rocksdb.old}</reportNameSuffix>
+              <systemPropertyVariables>
+                <rocksdb.build>${rocksdb.old}</rocksdb.build>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>new-rocksdb</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <additionalClasspathElements>
+                <element>${rocksdb.jar.new}</element>
+              </additionalClasspathElements>
+              <reportNameSuffix>${rocksdb.new}</reportNameSuffix>
+              <systemPropertyVariables>
+                <rocksdb.build>${rocksdb.new}</rocksdb.build>
+              </systemPropertyVariables>
+              <excludes>
+                <exclude>**/RocksDbBuildsTest.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <skipITs>${mounts.skip}</skipITs>
+          <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <additionalClasspathElements>
+                <element>${rocksdb.jar.old}</element>
+              </additionalClasspathElements>
+              <reportNameSuffix>${rocksdb.old}</reportNameSuffix>
+              <systemPropertyVariables>
+                <rocksdb.build>${rocksdb.old}</rocksdb.build>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>new-rocksdb</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <additionalClasspathElements>
+                <element>${rocksdb.jar.new}</element>
+              </additionalClasspathElements>
+              <reportNameSuffix>${rocksdb.new}</reportNameSuffix>
+              <systemPropertyVariables>
+                <rocksdb.build>${rocksdb.new}</rocksdb.build>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>e2e</id>
+      <properties>
+        <mounts.skip>false</mounts.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -14,6 +14,11 @@
   <artifactId>flink-historyserver-storage</artifactId>
   <name>HistoryServer : Storage</name>
 
+  <properties>
+    <!-- The tests of a full disk mount a file system, which takes root. -->
+    <mounts.skip>true</mounts.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -35,6 +40,21 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <skipITs>${mounts.skip}</skipITs>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>e2e</id>
+      <properties>
+        <mounts.skip>false</mounts.skip>
+      </properties>
+    </profile>
+  </profiles>
 </project>
