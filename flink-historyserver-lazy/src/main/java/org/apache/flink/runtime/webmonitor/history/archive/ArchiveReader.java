@@ -30,6 +30,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.Map;
 import java.util.Objects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -56,6 +57,7 @@ public final class ArchiveReader implements Closeable {
 
     @Nullable private ArchiveId owner;
     @Nullable private ListRow row;
+    @Nullable private Map.Entry<String, byte[]> rawRow;
     @Nullable private EntryPath path;
     @Nullable private byte[] content;
     private boolean inEntry;
@@ -143,6 +145,11 @@ public final class ArchiveReader implements Closeable {
         return row;
     }
 
+    /** Returns the path and the content of the list row as archived, once it has been passed. */
+    public Map.Entry<String, byte[]> rawRow() {
+        return Objects.requireNonNull(rawRow, "The list row has not been passed.");
+    }
+
     /** Moves to the next element of the array: an entry, the list row or the end. */
     private void advance() throws ArchiveException {
         path = null;
@@ -208,6 +215,7 @@ public final class ArchiveReader implements Closeable {
                             kind, isLegacy ? "finished" : kind.collection(), readContent());
             checkOwner(parsed.id(), rawPath);
             row = row == null ? parsed : row;
+            rawRow = rawRow == null ? Map.entry(rawPath, readContent()) : rawRow;
         } else {
             EntryPath parsed = EntryPath.parse(rawPath).orElseThrow(() -> outside(rawPath));
             checkOwner(parsed.archive(), rawPath);
