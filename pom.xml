@@ -23,6 +23,9 @@
     <module>flink-historyserver-storage</module>
     <module>flink-historyserver-storage-rocksdb</module>
     <module>flink-historyserver-lazy</module>
+    <module>tools/tables</module>
+    <module>tools/sql</module>
+    <module>tools/cli</module>
     <module>tools/harness</module>
     <module>tools/e2e</module>
   </modules>
