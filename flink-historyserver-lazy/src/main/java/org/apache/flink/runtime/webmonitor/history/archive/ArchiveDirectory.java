@@ -175,7 +175,8 @@ public final class ArchiveDirectory {
         return fileSystem().getClass() == LocalFileSystem.class;
     }
 
-    private java.nio.file.Path localPath() throws IOException {
+    /** Returns the folder as a local path, if it {@link #isLocal}. */
+    public java.nio.file.Path localPath() throws IOException {
         return ((LocalFileSystem) fileSystem()).pathToFile(path()).toPath();
     }
 

@@ -53,11 +53,11 @@ final class ArchiveInput extends InputStream {
     private boolean ended;
     @Nullable private HeapBudget.Lease lease;
 
-    /** Reads the source, which is gzip or plain whatever its name, and of about this length. */
+    /** Reads the source, which is gzip or plain whatever its name, and at least this long. */
     ArchiveInput(InputStream source, long length, ReadLimits limits) throws ArchiveException {
         this.limits = limits;
         this.length = length;
-        PushbackInputStream file = new PushbackInputStream(new Source(source), HEAD / 2);
+        PushbackInputStream file = new PushbackInputStream(new Source(source, length), HEAD / 2);
         try {
             byte[] head = new byte[HEAD / 2];
             int read = Math.max(file.read(head), 0);
@@ -153,8 +153,11 @@ final class ArchiveInput extends InputStream {
     /** Marks the failures of the file system, to tell them from those of the content. */
     private static final class Source extends FilterInputStream {
 
-        Source(InputStream file) {
+        private long missing;
+
+        Source(InputStream file, long length) {
             super(file);
+            this.missing = length;
         }
 
         @Override
@@ -166,7 +169,12 @@ final class ArchiveInput extends InputStream {
         @Override
         public int read(byte[] target, int offset, int wanted) throws IOException {
             try {
-                return in.read(target, offset, wanted);
+                int read = in.read(target, offset, wanted);
+                if (read < 0 && missing > 0) {
+                    throw new EOFException("The file is shorter than it was when it was listed.");
+                }
+                missing -= read;
+                return read;
             } catch (IOException | RuntimeException e) {
                 throw ArchiveException.unavailable(e);
             }

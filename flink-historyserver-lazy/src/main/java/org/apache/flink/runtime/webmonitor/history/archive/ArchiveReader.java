@@ -92,7 +92,7 @@ public final class ArchiveReader implements Closeable {
         return open(file.open(), file.length(), file.namedId().kind(), limits);
     }
 
-    /** Reads from a stream of about this length, and closes it, on a failure too. */
+    /** Reads from a stream of at least this length, and closes it, on a failure too. */
     public static ArchiveReader open(
             InputStream stream, long length, ArchiveKind kind, ReadLimits limits)
             throws ArchiveException {
@@ -113,6 +113,13 @@ public final class ArchiveReader implements Closeable {
             advance();
         } while (path == null && !finished);
         return !finished;
+    }
+
+    /** Skips all that is left, which proves that the archive is whole. */
+    public void skipToEnd() throws ArchiveException {
+        while (!finished) {
+            advance();
+        }
     }
 
     /** Returns the path of the current entry. */
