@@ -86,16 +86,28 @@ public final class ArchiveFinder {
         // Parsing it again drops a slash at the end, which would hide the folder's name.
         Path path = new Path(given.makeQualified(fileSystem).toString());
         FileStatus status = fileSystem.getFileStatus(path);
-        if (!status.isDir()) {
+        ArchiveDirectory folder = new ArchiveDirectory(path);
+        if (!status.isDir() && !isFolderMarker(folder, status)) {
             return List.of(
                     new ArchiveLocation(path, status.getLen(), status.getModificationTime()));
         }
-        return list(new ArchiveDirectory(path)).stream()
+        return list(folder).stream()
                 .map(
                         file ->
                                 new ArchiveLocation(
                                         file.path(), file.length(), file.modificationTime()))
                 .collect(Collectors.toList());
+    }
+
+    /** Some object stores report a folder as an empty file. An archive may be one too. */
+    private static boolean isFolderMarker(ArchiveDirectory folder, FileStatus status)
+            throws IOException {
+        if (status.getLen() > 0 || folder.isLocal()) {
+            return false;
+        }
+        // The listing of a file is that file, or nothing.
+        return ArchiveFile.of(folder, folder.name(), 0, 0).isEmpty()
+                || list(folder).stream().anyMatch(file -> file.length() > 0);
     }
 
     private static List<ArchiveFile> list(ArchiveDirectory folder) throws IOException {
