@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
+import org.apache.flink.runtime.webmonitor.history.archive.ServedEntries;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
 import org.apache.flink.runtime.webmonitor.history.retention.SummaryNote;
@@ -43,7 +44,7 @@ final class EntryRoute implements Route {
         return EntryPath.parse(request.jsonPath()).map(this::answer);
     }
 
-    private CompletableFuture<Response> answer(EntryPath path) {
+    CompletableFuture<Response> answer(EntryPath path) {
         Optional<ResponseCache.Cached> cached = cache.get(path);
         if (cached.isPresent() && archives.isCurrent(path.archive(), cached.get().version)) {
             return cached.get().response.now();
@@ -62,7 +63,8 @@ final class EntryRoute implements Route {
         if (entry.isEmpty()) {
             return missing(archive, path);
         }
-        return cache.put(path, Response.ok(Body.json(entry.get())), archive.version());
+        byte[] served = ServedEntries.of(path, entry.get(), archive::read);
+        return cache.put(path, Response.ok(Body.json(served)), archive.version());
     }
 
     private static Response missing(OpenArchive archive, EntryPath path) throws IOException {

@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.archive.SingleJobApplication;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
@@ -53,6 +54,7 @@ final class ListRoute implements Route {
 
     private final Catalog catalog;
     private final JobSearch search;
+    private final DisplayedApplications applications;
     private final int maxListed;
     private final Executor builder;
     private final Map<String, String> jobDefaults = RunningFlink.jobRowDefaults();
@@ -64,9 +66,15 @@ final class ListRoute implements Route {
      *
      * @param builder has one thread, so that all who wait for a whole list share one build
      */
-    ListRoute(Catalog catalog, JobSearch search, int maxListed, Executor builder) {
+    ListRoute(
+            Catalog catalog,
+            JobSearch search,
+            DisplayedApplications applications,
+            int maxListed,
+            Executor builder) {
         this.catalog = catalog;
         this.search = search;
+        this.applications = applications;
         this.maxListed = maxListed;
         this.builder = builder;
     }
@@ -124,7 +132,7 @@ final class ListRoute implements Route {
 
     private Response build(ArchiveKind kind) {
         long version = catalog.listVersion();
-        List<CatalogEntry> all = catalog.list(kind);
+        List<CatalogEntry> all = kind == ArchiveKind.JOB ? catalog.list(kind) : applications.list();
         List<CatalogEntry> shown = all.subList(0, Math.min(all.size(), maxListed));
         if (maxListed == Integer.MAX_VALUE
                 && all.size() > MANY_ROWS
@@ -151,7 +159,11 @@ final class ListRoute implements Route {
         StringBuilder json = new StringBuilder("{\"").append(kind.collection()).append("\":[");
         String separator = "";
         for (CatalogEntry entry : rows) {
-            entry.row().appendTo(json.append(separator), defaults);
+            if (entry.id().kind() == kind) {
+                entry.row().appendTo(json.append(separator), defaults);
+            } else {
+                SingleJobApplication.appendRow(entry.row(), json.append(separator));
+            }
             separator = ",";
             if (json.length() >= CHUNK) {
                 out.write(json.toString().getBytes(UTF_8));

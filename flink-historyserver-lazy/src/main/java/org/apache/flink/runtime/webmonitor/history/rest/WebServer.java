@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.HistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
 import org.apache.flink.runtime.webmonitor.history.fetch.Pools;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
@@ -99,10 +100,17 @@ public final class WebServer implements AutoCloseable {
                         Math.min(MAX_CACHED_BYTES, Runtime.getRuntime().maxMemory() / 16));
         ArchiveRequests archives = parts.fetch().requests();
         JobSearch search = new JobSearch(parts.catalog(), parts.scanner(), workers, timeout);
+        EntryRoute entries = new EntryRoute(archives, cache);
+        DisplayedApplications applications =
+                new DisplayedApplications(
+                        parts.catalog(), archives, entries, RunningFlink.hasApplications());
         return List.of(
                 new LogUrlRoute(settings.configuration, archives),
-                new EntryRoute(archives, cache),
-                new ListRoute(parts.catalog(), search, settings.maxListed, listBuilder),
+                new LiveMetricsRoute(parts.catalog(), parts.scanner()),
+                applications,
+                entries,
+                new ListRoute(
+                        parts.catalog(), search, applications, settings.maxListed, listBuilder),
                 new StatusRoute(parts, workers),
                 new DashboardRoute(settings.refreshInterval, cache, workers));
     }
