@@ -173,7 +173,7 @@ final class ArchiveInput extends InputStream {
                 if (read < 0 && missing > 0) {
                     throw new EOFException("The file is shorter than it was when it was listed.");
                 }
-                missing -= read;
+                missing -= Math.max(read, 0);
                 return read;
             } catch (IOException | RuntimeException e) {
                 throw ArchiveException.unavailable(e);

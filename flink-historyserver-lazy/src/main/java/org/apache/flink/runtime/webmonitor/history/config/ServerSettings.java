@@ -66,6 +66,8 @@ public final class ServerSettings {
         fetchThreads = options.positiveNumber(LazyHistoryServerOptions.FETCH_THREADS).orElseThrow();
         fetchTimeout =
                 options.positiveDuration(LazyHistoryServerOptions.FETCH_TIMEOUT).orElseThrow();
+        // Checked in every mode, so that a later change of mode holds no surprise.
+        prefetchJobs(options);
         maxStoreSize = options.positiveSize(LazyHistoryServerOptions.STORAGE_MAX_SIZE).orElse(null);
 
         Optional<java.nio.file.Path> kept =
@@ -93,6 +95,14 @@ public final class ServerSettings {
         return Paths.get(
                 System.getProperty("java.io.tmpdir"),
                 "flink-web-history-" + new UUID(random.nextLong(), random.nextLong()));
+    }
+
+    /** Returns how many of the newest jobs LAZY loads ahead. */
+    public static int prefetchJobs(OptionValues options) {
+        return options.get(
+                LazyHistoryServerOptions.PREFETCH_JOBS,
+                count -> count >= 0,
+                "a whole number from 0");
     }
 
     /** Returns the folders of {@code historyserver.archive.fs.dir}, each once. */

@@ -19,8 +19,8 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 
 import java.util.List;
 import java.util.OptionalLong;
@@ -43,12 +43,7 @@ public final class LazyFetcherFactory implements LazyArchiveFetcherFactory {
 
     @Override
     public LazyArchiveFetcher create(Configuration configuration) {
-        int jobs =
-                new OptionValues(configuration)
-                        .get(
-                                LazyHistoryServerOptions.PREFETCH_JOBS,
-                                count -> count >= 0,
-                                "a whole number from 0");
+        int jobs = ServerSettings.prefetchJobs(new OptionValues(configuration));
         return (kind, newestFirst) ->
                 kind == ArchiveKind.JOB
                         ? newestFirst.subList(0, Math.min(jobs, newestFirst.size()))

@@ -86,13 +86,18 @@ public final class Retention implements AutoCloseable {
 
     /** Starts what has to precede the first scan. The result does not fail. */
     public CompletableFuture<Void> prepare() {
-        if (context.policy.isSet()) {
+        if (hasPolicy()) {
             context.scanner.wantTypes();
         }
         Lane lane = context.summaries().map(lanes::get).orElse(null);
         return lane == null || !context.policy.changesArchives()
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.runAsync(lane::createSummaryFolder, lane.thread);
+    }
+
+    /** Returns whether any limit of the policy is set. */
+    public boolean hasPolicy() {
+        return context.policy.isSet();
     }
 
     /** Returns what of an archive is worth storing now, without blocking. */
@@ -112,7 +117,7 @@ public final class Retention implements AutoCloseable {
                 rested.compareTo(interval) >= 0
                         || (changeCount != updatedChangeCount
                                 && rested.compareTo(restAfterUpdate) >= 0);
-        if (!context.policy.isSet() || !isDue) {
+        if (!hasPolicy() || !isDue) {
             return false;
         }
         local.updateList();
