@@ -39,6 +39,18 @@ public enum JobType {
                 : STREAMING.name().equals(name) ? STREAMING : UNKNOWN;
     }
 
+    /** Reads an archive as far as the entry that may have the type. */
+    public static JobType read(ArchiveFile file, ReadLimits limits) throws ArchiveException {
+        try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
+            while (reader.next()) {
+                if (reader.path().name().isEmpty()) {
+                    return ofJobEntry(reader.content());
+                }
+            }
+            return UNKNOWN;
+        }
+    }
+
     /** Reads the type from the entry {@code /jobs/<id>}: its {@code job-type} or its plan's. */
     public static JobType ofJobEntry(byte[] entry) {
         try (JsonParser parser = Json.FACTORY.createParser(entry)) {

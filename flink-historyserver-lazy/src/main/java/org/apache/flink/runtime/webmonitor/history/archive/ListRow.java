@@ -71,6 +71,13 @@ public final class ListRow {
         return ListRowParser.parse(kind, kind.collection(), overview);
     }
 
+    /** Reads an archive as far as its row. */
+    public static ListRow read(ArchiveFile file, ReadLimits limits) throws ArchiveException {
+        try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
+            return reader.row();
+        }
+    }
+
     public ArchiveId id() {
         return id;
     }

@@ -17,10 +17,10 @@
 package org.apache.flink.runtime.webmonitor.history.catalog;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.flink.util.function.ThrowingRunnable;
 
 import javax.annotation.Nullable;
 
@@ -60,7 +60,7 @@ final class HeadReader {
         }
         try {
             if (entry.isPending() || (failureToRetry != null && entry.failure == failureToRetry)) {
-                read(entry, reader -> catalog.headRead(entry, reader.row()));
+                read(entry, () -> catalog.headRead(entry, ListRow.read(entry.file(), limits)));
                 if (typesWanted) {
                     readType(entry);
                 }
@@ -86,7 +86,11 @@ final class HeadReader {
                     entry.file().modificationTime(),
                     () -> {
                         if (lacksType(entry)) {
-                            read(entry, reader -> catalog.typeRead(entry, findType(reader)));
+                            read(
+                                    entry,
+                                    () ->
+                                            catalog.typeRead(
+                                                    entry, JobType.read(entry.file(), limits)));
                         }
                     });
         }
@@ -96,21 +100,12 @@ final class HeadReader {
         return entry.row != null && entry.type == null && entry.failure == null;
     }
 
-    private static JobType findType(ArchiveReader reader) throws ArchiveException {
-        while (reader.next()) {
-            if (reader.path().name().isEmpty()) {
-                return JobType.ofJobEntry(reader.content());
-            }
-        }
-        return JobType.UNKNOWN;
-    }
-
-    private void read(CatalogEntry entry, ThrowingConsumer<ArchiveReader, ArchiveException> step) {
+    private void read(CatalogEntry entry, ThrowingRunnable<ArchiveException> step) {
         if (entry.isGone()) {
             return;
         }
-        try (ArchiveReader reader = ArchiveReader.open(entry.file(), limits)) {
-            step.accept(reader);
+        try {
+            step.run();
         } catch (ArchiveException | RuntimeException e) {
             if (!queue.isClosed()) {
                 catalog.readFailed(entry, ArchiveException.unavailable(e));

@@ -20,7 +20,6 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
-import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
@@ -89,16 +88,16 @@ final class ArchiveCleaner {
                         .filter(job -> job.id().kind() == ArchiveKind.JOB && isKnownToBeSound(job))
                         .filter(job -> job.type().isPresent())
                         .collect(Collectors.toList());
-        Map<CatalogEntry, String> tooMany =
-                context.policy.tooMany(jobs, CatalogEntry::row, job -> job.type().orElseThrow());
+        Map<CatalogEntry, String> expired =
+                context.policy.expired(
+                        jobs, CatalogEntry::row, job -> job.type().orElseThrow(), now);
         for (CatalogEntry job : jobs) {
-            JobType type = job.type().orElseThrow();
-            long end = job.row().endTime();
-            String option = context.policy.tooOld(type, end, now).orElse(tooMany.get(job));
+            String option = expired.get(job);
             if (option != null) {
                 attempt(scan, job, () -> deleteJob(job, option));
             } else if (!scan.folder().holdsSummaries()) {
-                DetailSelection detail = context.policy.detailOf(type, end, now);
+                DetailSelection detail =
+                        context.policy.detailOf(job.type().orElseThrow(), job.row().endTime(), now);
                 if (detail.isSummaryOnly()) {
                     attempt(scan, job, () -> summarise(job, detail));
                 }

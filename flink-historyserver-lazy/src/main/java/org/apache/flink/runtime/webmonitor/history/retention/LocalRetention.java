@@ -60,10 +60,9 @@ final class LocalRetention {
                 entries.stream()
                         .filter(entry -> isJob(entry) && entry.type().isPresent())
                         .collect(Collectors.toList());
-        Map<CatalogEntry, String> tooMany =
-                policy.tooMany(typedJobs, CatalogEntry::row, job -> job.type().orElseThrow());
-        typedJobs.forEach(
-                job -> catalog.setExpired(job, tooMany.containsKey(job) || isTooOld(job, now)));
+        Map<CatalogEntry, String> expired =
+                policy.expired(typedJobs, CatalogEntry::row, job -> job.type().orElseThrow(), now);
+        typedJobs.forEach(job -> catalog.setExpired(job, expired.containsKey(job)));
 
         Map<String, Boolean> allExpiredByFolder = new HashMap<>();
         for (CatalogEntry job : entries) {

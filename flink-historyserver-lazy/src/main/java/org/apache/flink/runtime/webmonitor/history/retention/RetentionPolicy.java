@@ -126,11 +126,22 @@ public final class RetentionPolicy {
         return ttl.hasPassed(endTime, now) ? Optional.of(ttl.option) : Optional.empty();
     }
 
+    /** Returns those of one folder's jobs that are too old or too many, each with its option. */
+    public <T> Map<T, String> expired(
+            Collection<T> jobs, Function<T, ListRow> row, Function<T, JobType> type, Instant now) {
+        Map<T, String> expired = tooMany(jobs, row, type);
+        for (T job : jobs) {
+            tooOld(type.apply(job), row.apply(job).endTime(), now)
+                    .ifPresent(option -> expired.put(job, option));
+        }
+        return expired;
+    }
+
     /**
      * Returns the jobs of one folder that are beyond {@code max-jobs}, each with its option. Jobs
      * of unknown type are counted among themselves, and copies of a job count once.
      */
-    public <T> Map<T, String> tooMany(
+    private <T> Map<T, String> tooMany(
             Collection<T> jobs, Function<T, ListRow> row, Function<T, JobType> type) {
         Map<T, String> beyond = new HashMap<>();
         if (!countsJobs()) {

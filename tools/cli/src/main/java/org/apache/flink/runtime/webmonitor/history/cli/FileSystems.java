@@ -53,6 +53,12 @@ final class FileSystems {
         } catch (IllegalArgumentException e) {
             throw new CommandException(ExitCode.USAGE, "Not a valid path: " + Texts.describe(e));
         }
+        initialize(paths, configuration);
+        return paths;
+    }
+
+    /** Makes these paths ready to be read. */
+    static void initialize(List<Path> paths, Configuration configuration) {
         // Local files need no plugin and no login, and must not fail for the want of a keytab.
         if (!paths.stream().allMatch(path -> "file".equals(path.toUri().getScheme()))) {
             FileSystem.initialize(
@@ -64,7 +70,6 @@ final class FileSystems {
                 logIn(configuration);
             }
         }
-        return paths;
     }
 
     private static List<Path> configured(Configuration configuration) {

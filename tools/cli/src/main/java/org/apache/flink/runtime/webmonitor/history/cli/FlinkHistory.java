@@ -53,6 +53,7 @@ import java.util.Map;
             "  flink-history jobs /var/flink/archives",
             "  flink-history taskmanagers --config-dir conf --job <id> --format csv",
             "  flink-history show /var/flink/archives/<id> /exceptions",
+            "  flink-history retention --config-dir conf",
             "",
             "For S3, HDFS and other file systems, set FLINK_HOME to a Flink distribution."
         },
@@ -64,6 +65,7 @@ import java.util.Map;
             CheckpointsCommand.class,
             ShowCommand.class,
             CheckCommand.class,
+            RetentionCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class FlinkHistory {

@@ -30,6 +30,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -61,15 +62,22 @@ public final class ArchiveFinder {
             try {
                 at(path).forEach(archive -> found.putIfAbsent(archive.path(), archive));
             } catch (IOException | RuntimeException e) {
-                String name = Texts.printable(ArchiveLocation.describe(path));
-                throw new IOException("Cannot list " + name + ": " + causeOf(path, e), e);
+                throw new IOException(cannotList(path, e), e);
             }
         }
         return new ArrayList<>(found.values());
     }
 
+    /** Says in one line why a path could not be listed. */
+    public static String cannotList(Path path, Exception failure) {
+        return "Cannot list "
+                + Texts.printable(ArchiveLocation.describe(path))
+                + ": "
+                + causeOf(path, failure);
+    }
+
     private static String causeOf(Path path, Exception failure) {
-        if (failure instanceof FileNotFoundException) {
+        if (failure instanceof FileNotFoundException || failure instanceof NoSuchFileException) {
             return "there is no such file or folder, or no permission to see it.";
         }
         if (failure instanceof UnsupportedFileSystemSchemeException) {
