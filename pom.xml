@@ -27,6 +27,7 @@
     <module>tools/sql</module>
     <module>tools/cli</module>
     <module>tools/harness</module>
+    <module>tools/bench</module>
     <module>tools/e2e</module>
   </modules>
 
