@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.harness.Loopback;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -102,7 +103,9 @@ final class LoadGenerator {
         private int missing;
 
         Connection(int port, Selector selector) throws IOException {
-            channel = SocketChannel.open(new InetSocketAddress(Loopback.HOST, port));
+            channel =
+                    SocketChannel.open(
+                            new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
             channel.register(selector, SelectionKey.OP_READ, this);
         }
