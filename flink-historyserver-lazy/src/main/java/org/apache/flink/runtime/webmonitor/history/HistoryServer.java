@@ -26,6 +26,7 @@ import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.runtime.webmonitor.history.metrics.MetricReporting;
 import org.apache.flink.runtime.webmonitor.history.rest.WebServer;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FlinkException;
@@ -70,6 +71,10 @@ public class HistoryServer {
     @GuardedBy("this")
     @Nullable
     private WebServer web;
+
+    @GuardedBy("this")
+    @Nullable
+    private MetricReporting metrics;
 
     @GuardedBy("this")
     @Nullable
@@ -158,6 +163,9 @@ public class HistoryServer {
         runtime = new HistoryServerRuntime(setup, Clock.systemUTC());
         web = new WebServer(setup.web, runtime, setup.settings.fetchTimeout());
         runtime.start();
+        metrics =
+                MetricReporting.start(setup.configuration, runtime, web.address().getAddress())
+                        .orElse(null);
         LOG.info("Started the HistoryServer at {} with {}.", web.url(), setup.describe());
     }
 
@@ -173,7 +181,7 @@ public class HistoryServer {
             return;
         }
         try {
-            IOUtils.closeAll(web, runtime);
+            IOUtils.closeAll(web, metrics, runtime);
             if (web != null) {
                 LOG.info("Stopped the HistoryServer.");
             }

@@ -24,6 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.fetch.Pools;
+import org.apache.flink.runtime.webmonitor.history.metrics.FirstLoadProgress;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 import org.apache.flink.runtime.webmonitor.history.retention.Retention;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
@@ -38,6 +39,7 @@ import javax.annotation.Nullable;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
@@ -48,6 +50,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
 
     private static final long MAINTENANCE_MILLIS = 200;
     private static final long PREPARE_SECONDS = 2;
+    private static final long PROGRESS_SECONDS = 2;
 
     private final HistoryServerSetup setup;
     private final HistoryServerStorage storage;
@@ -105,6 +108,12 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
                 .completeOnTimeout(null, PREPARE_SECONDS, TimeUnit.SECONDS)
                 .thenRun(() -> repeat(timer, interval, scanner::refresh));
         repeat(maintenance, MAINTENANCE_MILLIS, () -> maintain(setup.settings.refreshInterval()));
+        FirstLoadProgress progress = new FirstLoadProgress(Instant.now());
+        maintenance.scheduleWithFixedDelay(
+                () -> progress.check(this, Instant.now()),
+                PROGRESS_SECONDS,
+                PROGRESS_SECONDS,
+                TimeUnit.SECONDS);
         if (keptCatalog != null) {
             repeat(maintenance, MAINTENANCE_MILLIS, keptCatalog::saveIfDue);
         }

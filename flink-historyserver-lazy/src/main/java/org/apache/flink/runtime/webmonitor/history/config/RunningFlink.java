@@ -17,15 +17,22 @@
 package org.apache.flink.runtime.webmonitor.history.config;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
+import org.apache.flink.core.plugin.PluginManager;
+import org.apache.flink.runtime.metrics.ReporterSetup;
+import org.apache.flink.util.function.FunctionUtils;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonFactory;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * What differs between the supported Flink versions. Each answer comes from a look at the classes
@@ -84,6 +91,39 @@ public final class RunningFlink {
             // Jackson 2.14 has no limit.
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Could not lift Jackson's limit on strings.", e);
+        }
+    }
+
+    /** Opens the configured metric reporters. Flink 2 moved that from one class to another. */
+    @SuppressWarnings("unchecked")
+    public static List<ReporterSetup> metricReporters(
+            Configuration configuration, PluginManager plugins) {
+        try {
+            return ReporterSetup.fromConfiguration(configuration, plugins);
+        } catch (NoSuchMethodError moved) {
+            try {
+                String metrics = ReporterSetup.class.getPackageName();
+                Object builder =
+                        Class.forName(metrics + ".ReporterSetupBuilder")
+                                .getField("METRIC_SETUP_BUILDER")
+                                .get(null);
+                Method filterOf =
+                        Class.forName(metrics + ".filter.DefaultReporterFilters")
+                                .getMethod("metricsFromConfiguration", Configuration.class);
+                Function<Configuration, Object> filters =
+                        FunctionUtils.uncheckedFunction(options -> filterOf.invoke(null, options));
+                return (List<ReporterSetup>)
+                        builder.getClass()
+                                .getMethod(
+                                        "fromConfiguration",
+                                        Configuration.class,
+                                        Function.class,
+                                        PluginManager.class)
+                                .invoke(builder, configuration, filters, plugins);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(
+                        "This Flink sets up its reporters in an unknown way.", e);
+            }
         }
     }
 
