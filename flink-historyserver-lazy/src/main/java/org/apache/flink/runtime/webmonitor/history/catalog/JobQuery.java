@@ -57,11 +57,23 @@ public final class JobQuery implements Predicate<CatalogEntry> {
     @Override
     public boolean test(CatalogEntry entry) {
         ListRow row = entry.row();
-        return row.endTime() >= from
-                && row.endTime() <= to
-                && (states.isEmpty() || states.contains(row.state()))
+        return matchesTime(row)
+                && matchesState(row)
                 && (types.isEmpty() || types.contains(entry.type().orElse(JobType.UNKNOWN)))
                 && (row.id().startsWith(text) || containsText(row.name()));
+    }
+
+    public boolean matchesTime(ListRow row) {
+        return row.endTime() >= from && row.endTime() <= to;
+    }
+
+    public boolean matchesState(ListRow row) {
+        return states.isEmpty() || states.contains(row.state());
+    }
+
+    /** Returns the query with only its text and its types. */
+    public JobQuery inAnyStateAtAnyTime() {
+        return new JobQuery(text, Set.of(), types, Long.MIN_VALUE, Long.MAX_VALUE);
     }
 
     private boolean containsText(String name) {

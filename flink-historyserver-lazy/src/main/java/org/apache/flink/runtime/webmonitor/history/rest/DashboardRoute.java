@@ -99,12 +99,15 @@ final class DashboardRoute implements Route {
             if (in == null) {
                 return Optional.empty();
             }
+            byte[] bytes = in.readAllBytes();
             String type = MimeTypes.getMimeTypeForFileName(path);
             Response file =
                     Response.ok(
                             Body.of(
                                     type != null ? type : MimeTypes.getDefaultMimeType(),
-                                    in.readAllBytes()));
+                                    path.equals("/index.html")
+                                            ? FinderPageRoute.addLinkTo(bytes)
+                                            : bytes));
             // The page names the others, by their hashes, and changes with an upgrade of Flink.
             return Optional.of(
                     path.endsWith(".html") ? file : file.with("Cache-Control", "max-age=300"));

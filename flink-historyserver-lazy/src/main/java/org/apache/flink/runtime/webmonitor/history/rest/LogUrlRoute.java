@@ -84,6 +84,18 @@ final class LogUrlRoute implements Route {
                 .orElseGet(Response.NOT_FOUND::now);
     }
 
+    /**
+     * Returns the link to a TaskManager's log or, without an id, to the JobManager's. It is empty
+     * where no pattern is configured.
+     */
+    Optional<String> url(OpenArchive job, @Nullable String taskManagerId)
+            throws IOException, NoLogUrlException {
+        LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
+        return pattern == null
+                ? Optional.empty()
+                : Optional.of(pattern.url(job.source().row(), taskManagerId, job::read));
+    }
+
     private static Response fill(
             LogUrlPattern pattern, OpenArchive job, @Nullable String taskManagerId)
             throws IOException {

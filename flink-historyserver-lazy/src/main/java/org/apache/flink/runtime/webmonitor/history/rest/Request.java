@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.QueryStringDecoder;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.QueryStringEncoder;
 
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,13 @@ final class Request {
         return path.endsWith(JSON_SUFFIX)
                 ? path.substring(0, path.length() - JSON_SUFFIX.length())
                 : path;
+    }
+
+    /** Returns the parameters as a URL has them, with the question mark, escaped anew. */
+    String query() {
+        QueryStringEncoder query = new QueryStringEncoder("");
+        parameters.forEach((name, values) -> values.forEach(value -> query.addParam(name, value)));
+        return query.toString();
     }
 
     /** Returns a parameter's values, without those that are blank. */

@@ -25,6 +25,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
@@ -71,6 +72,28 @@ final class SearchParameters {
         return NAMES.stream().allMatch(name -> request.parameter(name).isEmpty())
                 ? Optional.empty()
                 : Optional.of(new SearchParameters(request));
+    }
+
+    /**
+     * Returns the first of the zones in {@code zone} that this JVM knows, or UTC without any. A
+     * browser's name for its zone may be newer than the JVM, so the finder adds its offset.
+     */
+    static ZoneId zone(Request request) {
+        String zones = single(request, "zone").orElse("Z");
+        return Arrays.stream(zones.split(",", -1))
+                .flatMap(zone -> parseZone(zone).stream())
+                .findFirst()
+                .orElseThrow(
+                        () -> invalid("zone", zones, "a zone such as Europe/Berlin or +01:00"));
+    }
+
+    private static Optional<ZoneId> parseZone(String zone) {
+        try {
+            // The plus sign of an offset is lost unless the client has escaped it.
+            return Optional.of(ZoneId.of(zone.strip().replaceFirst("^(?=[0-9])", "+")));
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
     }
 
     JobQuery query() {

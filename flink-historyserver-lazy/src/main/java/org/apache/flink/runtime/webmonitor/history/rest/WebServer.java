@@ -104,14 +104,18 @@ public final class WebServer implements AutoCloseable {
         DisplayedApplications applications =
                 new DisplayedApplications(
                         parts.catalog(), archives, entries, RunningFlink.hasApplications());
+        LogUrlRoute logs = new LogUrlRoute(settings.configuration, archives);
         return List.of(
-                new LogUrlRoute(settings.configuration, archives),
+                logs,
                 new LiveMetricsRoute(parts.catalog(), parts.scanner()),
                 applications,
                 entries,
                 new ListRoute(
                         parts.catalog(), search, applications, settings.maxListed, listBuilder),
                 new StatusRoute(parts, workers),
+                new FinderSearchRoute(search),
+                new FinderDetailRoute(archives, logs, cache),
+                new FinderPageRoute(workers),
                 new DashboardRoute(settings.refreshInterval, cache, workers));
     }
 

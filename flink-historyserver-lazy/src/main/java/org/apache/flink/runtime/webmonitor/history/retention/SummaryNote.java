@@ -27,7 +27,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * The entry in which a summary says what was dropped from it, when and by which option:
@@ -77,6 +79,17 @@ public final class SummaryNote {
                     json.writeEndArray();
                     json.writeEndObject();
                 });
+    }
+
+    /** Says when the job became a summary, and by which options. */
+    public static String describe(byte[] note) throws ArchiveException {
+        JsonNode json = Json.tree(note);
+        Set<String> options = new TreeSet<>();
+        json.path("dropped").forEach(option -> options.add(option.asText()));
+        return "Retention dropped the detail at "
+                + json.path("time").asText()
+                + (options.isEmpty() ? "" : ", because of " + String.join(", ", options))
+                + '.';
     }
 
     /** Explains why a summary lacks an entry, unless the archive never had one of its kind. */
