@@ -26,6 +26,7 @@ import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.runtime.webmonitor.history.config.SupportedFlink;
 import org.apache.flink.runtime.webmonitor.history.metrics.MetricReporting;
 import org.apache.flink.runtime.webmonitor.history.rest.WebServer;
 import org.apache.flink.util.ExceptionUtils;
@@ -86,6 +87,7 @@ public class HistoryServer {
     public static void main(String[] args) throws Exception {
         EnvironmentInformation.logEnvironmentInfo(LOG, "HistoryServer", args);
         try {
+            SupportedFlink.require(EnvironmentInformation.getVersion());
             Configuration configuration = GlobalConfiguration.loadConfiguration(configDir(args));
             FileSystem.initialize(
                     configuration, PluginUtils.createPluginManagerFromRootFolder(configuration));
@@ -131,6 +133,7 @@ public class HistoryServer {
      * @throws IllegalConfigurationException with one line that names the wrong key
      */
     public HistoryServer(Configuration configuration) throws IOException, FlinkException {
+        SupportedFlink.require(EnvironmentInformation.getVersion());
         this.setup = new HistoryServerSetup(checkNotNull(configuration));
     }
 
