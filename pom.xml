@@ -28,6 +28,7 @@
     <module>tools/cli</module>
     <module>tools/harness</module>
     <module>tools/bench</module>
+    <module>tools/dist</module>
     <module>tools/e2e</module>
   </modules>
 

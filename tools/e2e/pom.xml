@@ -47,7 +47,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These two as well, but their shaded classes stay off the class path. -->
+    <!-- These three as well, but their shaded classes stay off the class path. -->
     <dependency>
       <groupId>${project.groupId}</groupId>
       <artifactId>flink-sql-connector-history</artifactId>
@@ -64,6 +64,19 @@
     <dependency>
       <groupId>${project.groupId}</groupId>
       <artifactId>flink-historyserver-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>${project.groupId}</groupId>
+      <artifactId>flink-historyserver-dist</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
