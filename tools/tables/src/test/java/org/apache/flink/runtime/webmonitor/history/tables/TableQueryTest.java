@@ -239,7 +239,9 @@ class TableQueryTest {
             assertThatThrownBy(unread::next).hasMessageContaining("The file system failed");
         }
         large.writeUnfinishedTo(folder);
-        assertThatThrownBy(() -> query.read(archive)).hasMessageContaining("ends early");
+        assertThatThrownBy(() -> query.read(archive)).hasMessageContaining("shorter than it was");
+        assertThatThrownBy(() -> query.read(find(folder).get(0)))
+                .hasMessageContaining("ends early");
     }
 
     @Test
