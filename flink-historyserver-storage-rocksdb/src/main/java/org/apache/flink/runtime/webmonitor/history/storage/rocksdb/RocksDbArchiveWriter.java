@@ -30,19 +30,20 @@ import java.util.List;
 /** Packs one archive into {@link Blocks}, and appends them a few at a time. */
 final class RocksDbArchiveWriter implements ArchiveWriter {
 
-    private static final int FIRST_BLOCK_BYTES = 8 << 10;
+    private static final ByteBuffer NO_BLOCK = ByteBuffer.allocate(0);
 
     /** Most archives fit, and so lie together in one file. */
     private static final long MAX_EXTENT_BYTES = 2 * Sizing.MB;
 
     private final RocksDbStorage storage;
     private final Ledger ledger;
+    private final BlockBuffers buffers;
     private final ArchiveKey key;
     private final long extentBytes;
     private final List<Extent> extents = new ArrayList<>();
     private final List<ByteBuffer> pending = new ArrayList<>();
 
-    private ByteBuffer block = ByteBuffer.allocate(FIRST_BLOCK_BYTES);
+    private ByteBuffer block = NO_BLOCK;
     private long pendingBytes;
     private int sealedBlocks;
     private long[] index = new long[64];
@@ -53,7 +54,13 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
 
     private boolean settled;
 
-    RocksDbArchiveWriter(RocksDbStorage storage, Ledger ledger, Sizing sizing, ArchiveKey key) {
+    RocksDbArchiveWriter(
+            RocksDbStorage storage,
+            Ledger ledger,
+            Sizing sizing,
+            BlockBuffers buffers,
+            ArchiveKey key) {
+        this.buffers = buffers;
         this.storage = storage;
         this.ledger = ledger;
         this.key = key;
@@ -74,10 +81,10 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
         if (inline) {
             block.put(content);
         } else {
-            sealBlock(FIRST_BLOCK_BYTES);
+            sealBlock();
             for (int at = 0; at < content.length; ) {
                 int length = Math.min(Blocks.SIZE, content.length - at);
-                seal(ByteBuffer.allocate(length).put(content, at, length));
+                seal(buffers.take(length).put(content, at, length));
                 at += length;
             }
         }
@@ -85,17 +92,17 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
     }
 
     private void makeRoom(int bytes) throws IOException {
-        if (block.position() > 0 && block.position() + bytes > Blocks.SIZE) {
-            sealBlock(Math.max(Blocks.SIZE, bytes));
-        } else if (bytes > block.remaining()) {
-            int grown = Math.min(Blocks.SIZE, 4 * (block.position() + bytes));
-            block = ByteBuffer.allocate(Math.max(grown, bytes)).put(block.flip());
+        if (bytes > block.remaining()) {
+            sealBlock();
+            block = buffers.take(bytes);
         }
     }
 
-    private void sealBlock(int nextCapacity) throws IOException {
-        seal(block);
-        block = ByteBuffer.allocate(nextCapacity);
+    private void sealBlock() throws IOException {
+        if (block != NO_BLOCK) {
+            seal(block);
+            block = NO_BLOCK;
+        }
     }
 
     private void seal(ByteBuffer full) throws IOException {
@@ -115,6 +122,7 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
 
     private void appendPending() throws IOException {
         ledger.append(pending, extents);
+        pending.forEach(buffers::give);
         pending.clear();
         pendingBytes = 0;
     }
@@ -122,7 +130,7 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
     @Override
     public StoredArchive commit(byte[] metadata) throws IOException {
         begin();
-        sealBlock(0);
+        sealBlock();
         List<ByteBuffer> pages = Blocks.indexPages(index, entries);
         for (ByteBuffer page : pages) {
             seal(page);

@@ -64,6 +64,7 @@ final class RocksDbStorage implements HistoryServerStorage {
     private final Sizing sizing;
     private final CatalogFile catalog;
     private final CallGate gate = new CallGate();
+    private final BlockBuffers buffers = new BlockBuffers();
     private final ScheduledExecutorService maintenance =
             Executors.newScheduledThreadPool(2, new ExecutorThreadFactory("history-store-rocksdb"));
 
@@ -97,7 +98,8 @@ final class RocksDbStorage implements HistoryServerStorage {
     @Override
     public ArchiveWriter write(ArchiveKey archive) throws IOException {
         recover();
-        return gate.call(() -> new RocksDbArchiveWriter(this, available(), sizing, archive));
+        return gate.call(
+                () -> new RocksDbArchiveWriter(this, available(), sizing, buffers, archive));
     }
 
     /** Runs a step of a writer's, unless the opening that it began with has ended. */
