@@ -65,6 +65,10 @@ public final class ArchiveException extends IOException {
         return error;
     }
 
+    static ArchiveException notAnArchive(String fault) {
+        return malformed("It is not a Flink archive: " + fault + '.');
+    }
+
     public Reason reason() {
         return reason;
     }

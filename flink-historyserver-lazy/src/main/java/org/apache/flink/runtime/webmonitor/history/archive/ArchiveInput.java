@@ -21,11 +21,13 @@ import org.apache.flink.util.IOUtils;
 import javax.annotation.Nullable;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -81,6 +83,15 @@ final class ArchiveInput extends InputStream {
         }
     }
 
+    /** Puts bytes before what is still to be read. */
+    void unread(byte[] bytes, int offset, int count) {
+        if (count > 0) {
+            in = new SequenceInputStream(new ByteArrayInputStream(bytes, offset, count), in);
+            position -= count;
+            ended = false;
+        }
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -113,7 +124,7 @@ final class ArchiveInput extends InputStream {
                                             ? Math.min(length - entryStart, limits.maxEntrySize())
                                             : limits.maxEntrySize());
         }
-        if (position >= HEAD && !(in instanceof BufferedInputStream)) {
+        if (position >= HEAD && wanted < HEAD && !(in instanceof BufferedInputStream)) {
             in = new BufferedInputStream(in, BUFFER);
         }
         final int read;

@@ -19,27 +19,20 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
-
 import javax.annotation.Nullable;
 
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.util.Preconditions.checkState;
 
 /**
  * Reads an archive, {@code {"archive":[{"path":…,"json":…},…]}}, one entry at a time and in memory
- * that does not grow with it. It takes any Unicode encoding, gzip, any order and unknown keys. For
- * use by one thread.
+ * that does not grow with it. It takes gzip, and any form of that JSON. For use by one thread.
  *
  * <p>The list row is not one of the entries; {@link #row} gives it. All entries and the row must
  * belong to one job or application. An archive is known to be whole only once {@link #next} has
@@ -53,37 +46,25 @@ public final class ArchiveReader implements Closeable {
     private final ArchiveKind kind;
     private final ReadLimits limits;
     private final ArchiveInput input;
-    private final JsonParser parser;
+    private final EntryScanner scanner;
+
+    /** Takes over from the scanner, at the end at the latest. */
+    @Nullable private EntryParser parser;
 
     @Nullable private ArchiveId owner;
+    private String ownerPrefix = "";
     @Nullable private ListRow row;
     @Nullable private Map.Entry<String, byte[]> rawRow;
     @Nullable private EntryPath path;
     @Nullable private byte[] content;
-    private boolean inEntry;
+
     private boolean finished;
 
-    private ArchiveReader(ArchiveKind kind, ReadLimits limits, ArchiveInput input)
-            throws ArchiveException {
+    private ArchiveReader(ArchiveKind kind, ReadLimits limits, ArchiveInput input) {
         this.kind = kind;
         this.limits = limits;
         this.input = input;
-        try {
-            this.parser = Json.FACTORY.createParser(input);
-            JsonToken first = parser.nextToken();
-            if (first == null) {
-                throw ArchiveInput.incomplete(true);
-            }
-            require(first == JsonToken.START_OBJECT, "it is not a JSON object");
-        } catch (IOException e) {
-            throw Json.notJson("It", e);
-        }
-        try {
-            require(skipToField("archive"), "it has no 'archive'");
-            require(parser.hasToken(JsonToken.START_ARRAY), "'archive' is not an array");
-        } catch (IOException | IllegalStateException e) {
-            throw translate(e);
-        }
+        this.scanner = new EntryScanner(input);
     }
 
     /** Opens an archive file. */
@@ -96,13 +77,10 @@ public final class ArchiveReader implements Closeable {
     public static ArchiveReader open(
             InputStream stream, long length, ArchiveKind kind, ReadLimits limits)
             throws ArchiveException {
-        InputStream outermost = stream;
         try {
-            ArchiveInput input = new ArchiveInput(stream, length, limits);
-            outermost = input;
-            return new ArchiveReader(kind, limits, input);
+            return new ArchiveReader(kind, limits, new ArchiveInput(stream, length, limits));
         } catch (ArchiveException | RuntimeException e) {
-            IOUtils.closeQuietly(outermost);
+            IOUtils.closeQuietly(stream);
             throw e;
         }
     }
@@ -162,56 +140,29 @@ public final class ArchiveReader implements Closeable {
         path = null;
         content = null;
         try {
-            if (inEntry) {
-                skipToField(null);
-                inEntry = false;
-            }
-            input.startEntry();
-            if (finished || parser.nextToken() == JsonToken.END_ARRAY) {
-                finish();
+            String rawPath = finished ? null : nextPath();
+            if (rawPath != null) {
+                accept(rawPath);
+            } else if (row == null) {
+                throw ArchiveException.notAnArchive("it has no list row, " + kind.overviewPath());
             } else {
-                require(parser.hasToken(JsonToken.START_OBJECT), "an entry is not an object");
-                accept(readUpToContent());
+                finished = true;
             }
         } catch (IOException | IllegalStateException e) {
             throw translate(e);
         }
     }
 
-    private void finish() throws IOException {
-        if (!finished) {
-            skipToField(null);
-            input.verifyChecksum();
-        }
-        require(row != null, "it has no list row, " + kind.overviewPath());
-        finished = true;
-    }
-
-    /** Returns an entry's path, with the parser at its content unless that came first. */
-    private String readUpToContent() throws IOException {
-        inEntry = true;
-        String rawPath = null;
-        while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            String field = parser.currentName();
-            boolean isText = parser.nextToken() == JsonToken.VALUE_STRING;
-            if (field.equals("path")) {
-                require(isText, "an entry's 'path' is not text");
-                require(parser.getTextLength() < HeapBudget.SMALL_ENTRY, "a path is too long");
-                rawPath = parser.getText();
-                if (content != null) {
-                    return rawPath;
-                }
-            } else if (field.equals("json")) {
-                require(isText, "an entry's 'json' is not text");
-                if (rawPath != null) {
-                    return rawPath;
-                }
-                readContent();
-            } else {
-                Json.walkValue(parser, () -> {});
+    @Nullable
+    private String nextPath() throws IOException {
+        if (parser == null) {
+            String scanned = scanner.next();
+            if (scanned != null) {
+                return scanned;
             }
+            parser = new EntryParser(input, scanner.hasLeftPlaceholder());
         }
-        throw notAnArchive("an entry lacks 'path' or 'json'");
+        return parser.next();
     }
 
     private void accept(String rawPath) throws IOException {
@@ -224,58 +175,39 @@ public final class ArchiveReader implements Closeable {
             row = row == null ? parsed : row;
             rawRow = rawRow == null ? Map.entry(rawPath, readContent()) : rawRow;
         } else {
-            EntryPath parsed = EntryPath.parse(rawPath).orElseThrow(() -> outside(rawPath));
-            checkOwner(parsed.archive(), rawPath);
-            path = parsed;
+            path = parseOwn(rawPath);
         }
+    }
+
+    private EntryPath parseOwn(String rawPath) throws ArchiveException {
+        // An archive has a thousand entries, and their id is parsed once.
+        Optional<EntryPath> parsed =
+                owner != null && rawPath.startsWith(ownerPrefix)
+                        ? EntryPath.parseName(owner, rawPath.substring(ownerPrefix.length()))
+                        : EntryPath.parse(rawPath);
+        if (parsed.isEmpty()) {
+            throw outside(rawPath);
+        }
+        checkOwner(parsed.get().archive(), rawPath);
+        return parsed.get();
     }
 
     private void checkOwner(ArchiveId id, String rawPath) throws ArchiveException {
         if (owner == null && id.kind() == kind) {
             owner = id;
-        } else if (!id.equals(owner)) {
+            ownerPrefix = EntryPath.of(id, "").toString();
+        } else if (id != owner && !id.equals(owner)) {
             throw outside(rawPath);
         }
     }
 
     private byte[] readContent() throws IOException {
         if (content == null) {
-            byte[] bytes =
-                    parser.getTextLength() <= HeapBudget.SMALL_ENTRY
-                            ? parser.getText().getBytes(UTF_8)
-                            : encodeLargeText();
+            byte[] bytes = parser == null ? scanner.content() : parser.content();
             limits.checkEntrySize(bytes.length);
             content = bytes;
         }
         return content;
-    }
-
-    /** Encodes twice, first only to count, which spares the copies that a String would take. */
-    private byte[] encodeLargeText() throws IOException {
-        ExactBytes counter = new ExactBytes(0);
-        encodeTextTo(counter);
-        ExactBytes result = new ExactBytes(counter.size);
-        encodeTextTo(result);
-        return result.bytes;
-    }
-
-    private void encodeTextTo(OutputStream target) throws IOException {
-        try (Writer writer = new OutputStreamWriter(target, UTF_8)) {
-            parser.getText(writer);
-        }
-    }
-
-    /** Moves to the value of a field of the current object or, lacking that, to its end. */
-    private boolean skipToField(@Nullable String wanted) throws IOException {
-        while (parser.nextToken() == JsonToken.FIELD_NAME) {
-            boolean found = parser.currentName().equals(wanted);
-            parser.nextToken();
-            if (found) {
-                return true;
-            }
-            Json.walkValue(parser, () -> {});
-        }
-        return false;
     }
 
     private ArchiveException translate(Exception failure) {
@@ -291,42 +223,9 @@ public final class ArchiveReader implements Closeable {
                         + "' is outside the archive's own job or application.");
     }
 
-    private static void require(boolean condition, String fault) throws ArchiveException {
-        if (!condition) {
-            throw notAnArchive(fault);
-        }
-    }
-
-    private static ArchiveException notAnArchive(String fault) {
-        return ArchiveException.malformed("It is not a Flink archive: " + fault + '.');
-    }
-
     @Override
     public void close() {
         IOUtils.closeQuietly(parser);
         input.close();
-    }
-
-    /** Counts what is written, and keeps it if its array has the room. */
-    private static final class ExactBytes extends OutputStream {
-        private final byte[] bytes;
-        private int size;
-
-        ExactBytes(int capacity) {
-            this.bytes = new byte[capacity];
-        }
-
-        @Override
-        public void write(int value) {
-            write(new byte[] {(byte) value}, 0, 1);
-        }
-
-        @Override
-        public void write(byte[] source, int offset, int length) {
-            if (size + length <= bytes.length) {
-                System.arraycopy(source, offset, bytes, size, length);
-            }
-            size += length;
-        }
     }
 }

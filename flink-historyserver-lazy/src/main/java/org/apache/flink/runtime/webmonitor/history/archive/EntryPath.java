@@ -55,11 +55,15 @@ public final class EntryPath {
             int idAt = kind.collection().length() + 2;
             if (path.regionMatches(0, kind.overviewPath(), 0, idAt)) {
                 return ArchiveId.parseAt(kind, path, idAt)
-                        .map(id -> new EntryPath(id, path.substring(idAt + ArchiveId.LENGTH)))
-                        .filter(parsed -> isName(parsed.name));
+                        .flatMap(id -> parseName(id, path.substring(idAt + ArchiveId.LENGTH)));
             }
         }
         return Optional.empty();
+    }
+
+    /** Parses what follows the id in a path. */
+    public static Optional<EntryPath> parseName(ArchiveId archive, String name) {
+        return isName(name) ? Optional.of(new EntryPath(archive, name)) : Optional.empty();
     }
 
     private static boolean isName(String name) {

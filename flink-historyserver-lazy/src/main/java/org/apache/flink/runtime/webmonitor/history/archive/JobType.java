@@ -24,6 +24,7 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;
 import javax.annotation.Nullable;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 
 /** Whether a job ran in batch or in streaming mode. */
 @Internal
@@ -53,6 +54,9 @@ public enum JobType {
 
     /** Reads the type from the entry {@code /jobs/<id>}: its {@code job-type} or its plan's. */
     public static JobType ofJobEntry(byte[] entry) {
+        if (!mayBeNamedIn(entry)) {
+            return UNKNOWN;
+        }
         try (JsonParser parser = Json.FACTORY.createParser(entry)) {
             return parser.nextToken() == JsonToken.START_OBJECT
                     ? findIn(parser, "job-type", true)
@@ -61,6 +65,15 @@ public enum JobType {
             // Entries are served as they are, JSON or not.
             return UNKNOWN;
         }
+    }
+
+    /** Returns false if an entry surely has no type, in a fraction of the time of parsing it. */
+    static boolean mayBeNamedIn(byte[] entry) {
+        if (entry.length > HeapBudget.SMALL_ENTRY) {
+            return true;
+        }
+        String text = new String(entry, StandardCharsets.ISO_8859_1);
+        return text.contains(BATCH.name()) || text.contains(STREAMING.name());
     }
 
     private static JobType findIn(JsonParser parser, String typeField, boolean alsoInPlan)

@@ -64,7 +64,9 @@ public final class ServedEntries {
         JsonEdits edits = new JsonEdits(entry);
         boolean isEdited;
         if (name.isEmpty()) {
-            isEdited = JsonCursor.walk(entry, job -> addJobType(job, edits));
+            isEdited =
+                    JobType.mayBeNamedIn(entry)
+                            && JsonCursor.walk(entry, job -> addJobType(job, edits));
         } else if (vertex.matches()) {
             boolean wantsHost = "/subtasktimes".equals(vertex.group(1));
             isEdited = JsonCursor.walk(entry, rows -> addAddresses(rows, wantsHost, edits));

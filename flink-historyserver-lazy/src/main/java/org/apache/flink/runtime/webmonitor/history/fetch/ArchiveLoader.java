@@ -53,6 +53,9 @@ final class ArchiveLoader implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveLoader.class);
 
+    /** A load's buffers take up to half of this, with no lease. */
+    private static final long HEAP_PER_LOAD = 8 << 20;
+
     private final Catalog catalog;
     private final ArchiveStore store;
     private final StoreBound bound;
@@ -73,7 +76,8 @@ final class ArchiveLoader implements AutoCloseable {
         this.filters = context.filters;
         this.limits = context.limits;
         this.counters = context.counters;
-        this.threads = context.settings.fetchThreads();
+        long affordable = Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_LOAD);
+        this.threads = (int) Math.min(context.settings.fetchThreads(), affordable);
     }
 
     /**

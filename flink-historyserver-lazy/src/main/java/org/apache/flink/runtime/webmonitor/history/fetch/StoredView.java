@@ -71,7 +71,7 @@ final class StoredView implements OpenArchive {
     @Override
     public Optional<byte[]> read(String name) throws IOException {
         // A name may be built from ids in the archive, which can be anything.
-        Optional<EntryPath> path = EntryPath.parse(EntryPath.of(held.id, "") + name);
+        Optional<EntryPath> path = EntryPath.parseName(held.id, name);
         if (path.isEmpty()) {
             return Optional.empty();
         }

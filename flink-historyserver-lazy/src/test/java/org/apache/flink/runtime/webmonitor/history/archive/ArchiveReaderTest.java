@@ -35,6 +35,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -153,6 +154,40 @@ class ArchiveReaderTest {
                         .as("round %s, cut at %s", round, length)
                         .isEqualTo(Reason.INCOMPLETE);
             }
+        }
+    }
+
+    /** A leading space sends a whole archive past the scanner, to the parser. */
+    @Test
+    void theScannerChangesNoResult() throws IOException {
+        Random random = new Random(11);
+        String plain = "Größe \"1\" \\ / 作业 \n\t\r\b\f{}";
+        for (int round = 0; round < 400; round++) {
+            TestArchive made = TestArchive.job(round);
+            for (int i = random.nextInt(30); i > 0; i--) {
+                // From nothing to more than the scanner's largest buffer.
+                int times = random.nextInt(1 << random.nextInt(round % 10 == 0 ? 15 : 8));
+                made.entry("/e" + i, plain.repeat(times) + "x".repeat(random.nextInt(9)));
+            }
+            byte[] bytes = made.bytes();
+            assertThat(read(bytes, LIMITS)).isEqualTo(made.entries());
+
+            bytes[1 + random.nextInt(bytes.length - 1)] =
+                    (byte)
+                            (round % 2 == 0
+                                    ? random.nextInt(256)
+                                    : "\"\\,{}] u".charAt(random.nextInt(8)));
+            byte[] spaced =
+                    ByteBuffer.allocate(bytes.length + 1).put((byte) ' ').put(bytes).array();
+            assertThat(outcome(bytes)).as("round %s", round).isEqualTo(outcome(spaced));
+        }
+    }
+
+    private static Object outcome(byte[] bytes) {
+        try {
+            return read(bytes, LIMITS);
+        } catch (ArchiveException e) {
+            return e.reason();
         }
     }
 
