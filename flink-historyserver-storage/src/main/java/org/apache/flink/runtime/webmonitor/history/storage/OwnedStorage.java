@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.storage;
 
+import org.apache.flink.runtime.webmonitor.history.storage.support.Disk;
 import org.apache.flink.util.function.ThrowingConsumer;
 
 import java.io.Closeable;
@@ -27,6 +28,9 @@ import java.util.Optional;
 
 /** A backend together with its folder, which is given up once the backend is closed. */
 final class OwnedStorage implements HistoryServerStorage {
+
+    /** What the folder takes beside the backend's files: its marker, its lock and its folders. */
+    private static final long DIRECTORY_BYTES = 8 * Disk.BLOCK_SIZE;
 
     private final HistoryServerStorage backend;
     private final Closeable directory;
@@ -60,7 +64,7 @@ final class OwnedStorage implements HistoryServerStorage {
 
     @Override
     public long diskUsage() throws IOException {
-        return backend.diskUsage();
+        return backend.diskUsage() + DIRECTORY_BYTES;
     }
 
     @Override

@@ -199,12 +199,20 @@ final class Database implements AutoCloseable {
         return read(() -> db.getLongProperty(blocks, "rocksdb.cur-size-all-mem-tables"));
     }
 
-    /** Returns the disk that RocksDB's own bookkeeping takes. It lists the folder. */
+    /**
+     * Returns the disk that is taken beyond the lengths of the table files: RocksDB's own
+     * bookkeeping, the folder, and at most a block at each table file's end. It lists the folder.
+     */
     long bookkeepingBytes() {
-        File[] files = folder.listFiles((parent, name) -> !name.endsWith(".sst"));
-        return Arrays.stream(files == null ? new File[0] : files)
-                .mapToLong(file -> Disk.allocated(file.length()))
-                .sum();
+        File[] files = folder.listFiles();
+        return Disk.allocated(folder.length())
+                + Arrays.stream(files == null ? new File[0] : files)
+                        .mapToLong(
+                                file ->
+                                        file.getName().endsWith(".sst")
+                                                ? Disk.BLOCK_SIZE
+                                                : Disk.allocated(file.length()))
+                        .sum();
     }
 
     /** Writes what precedes the position of a buffer on the heap. */
