@@ -218,7 +218,10 @@ public final class Catalog {
             entry.failure = failure;
             failed.add(entry);
             update(entry.id(), copies -> {});
-            retireEarlierVersion(entry);
+            // An outage says nothing of the new version, so the job keeps its row until it ends.
+            if (!failure.mayPass()) {
+                retireEarlierVersion(entry);
+            }
         }
         if (isNews) {
             LOG.warn(

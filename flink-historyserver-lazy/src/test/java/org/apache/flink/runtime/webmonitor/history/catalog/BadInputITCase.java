@@ -124,6 +124,31 @@ class BadInputITCase {
     }
 
     @Test
+    void aJobStaysListedWhileTheArchiveThatReplacesItIsUnavailable() throws Exception {
+        job(1).name("first").writeTo(folder);
+        FaultyFolder remote = new FaultyFolder(folder);
+
+        try (TestServer server = TestServer.scanned(remote, LAZY)) {
+            remote.inject(
+                    (call, path) -> {
+                        if (call == Call.OPEN) {
+                            throw new IllegalStateException("Slow down");
+                        }
+                    });
+            for (String name : new String[] {"second", "the third"}) {
+                job(1).name(name).writeTo(folder);
+                assertThat(server.scan().jobs()).containsExactly(1);
+            }
+
+            remote.mend();
+            server.clock().advance(Duration.ofSeconds(8));
+            assertThat(server.scan().json("/jobs/overview").findValuesAsText("name"))
+                    .containsExactly("the third");
+            assertThat(server.status("/failures")).isEmpty();
+        }
+    }
+
+    @Test
     void anOutageLosesNothingAndEndsByItself() throws Exception {
         job(1).writeTo(folder);
         TestArchive.writeApplication(folder, 100, 9, job(2));
