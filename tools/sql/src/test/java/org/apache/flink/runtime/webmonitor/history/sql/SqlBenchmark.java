@@ -70,7 +70,10 @@ public final class SqlBenchmark {
                     "FROM (",
                     "  SELECT job_id, job_name, JSON_VALUE(e.`json`, '$.id') AS vertex_id,",
                     "    JSON_VALUE(e.`json`, '$.name') AS vertex_name,",
-                    "    JSON_QUERY(e.`json`, '$.taskmanagers' RETURNING ARRAY<STRING>) AS tms",
+                    // With RETURNING ARRAY, Flink 1.20.0 gives objects that are no longer JSON.
+                    "    SPLIT(REPLACE(TRIM(LEADING '[' FROM TRIM(TRAILING ']' FROM",
+                    "      JSON_QUERY(e.`json`, '$.taskmanagers'))), '},{', '}' || CHR(10) || '{'),",
+                    "      CHR(10)) AS tms",
                     "  FROM (",
                     "    SELECT archive, JSON_VALUE(overview, '$.jobs[0].jid') AS job_id,",
                     "      JSON_VALUE(overview, '$.jobs[0].name') AS job_name",
@@ -139,7 +142,12 @@ public final class SqlBenchmark {
         System.err.println("Comparing the answers, which also warms both queries up");
         Map<Row, Integer> ours = answer(WITH_CONNECTOR);
         checkState(!ours.isEmpty(), "The archives give no rows.");
-        checkState(ours.equals(answer(PLAIN)), "The two queries give different rows.");
+        Map<Row, Integer> theirs = answer(PLAIN);
+        checkState(
+                ours.equals(theirs),
+                "The rows differ.\nflink-history: %s\nplain: %s",
+                firstNotIn(ours, theirs),
+                firstNotIn(theirs, ours));
         System.out.printf(
                 "%,d rows, equal in both; parallelism %d; median of %d runs%n",
                 ours.values().stream().mapToInt(Integer::intValue).sum(), parallelism, runs);
@@ -170,6 +178,10 @@ public final class SqlBenchmark {
             }
         }
         return counts;
+    }
+
+    private static Object firstNotIn(Map<Row, Integer> rows, Map<Row, Integer> others) {
+        return rows.entrySet().stream().filter(row -> !others.entrySet().contains(row)).findFirst();
     }
 
     /** Includes the planning and the start of the cluster, for both alike. */
