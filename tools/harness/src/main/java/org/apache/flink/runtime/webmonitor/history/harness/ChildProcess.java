@@ -21,9 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -33,7 +35,8 @@ public final class ChildProcess implements AutoCloseable {
     /** How long anything may take before it counts as hung. Generous, for a busy machine. */
     public static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    private static final int TAIL_CHARS = 6000;
+    private static final int TAIL_LINES = 25;
+    private static final int LINE_CHARS = 400;
     private static final Set<ChildProcess> RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
@@ -149,8 +152,11 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     static String tail(Path file) throws IOException {
-        String text = read(file);
-        return text.substring(Math.max(0, text.length() - TAIL_CHARS));
+        List<String> lines = read(file).lines().collect(Collectors.toList());
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - TAIL_LINES))
+                .map(line -> line.substring(0, Math.min(line.length(), LINE_CHARS)))
+                .collect(Collectors.joining("\n"));
     }
 
     /** Something to wait for. */
