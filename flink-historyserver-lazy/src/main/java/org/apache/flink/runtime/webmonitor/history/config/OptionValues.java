@@ -85,6 +85,18 @@ public final class OptionValues {
                 "a duration above 0, such as '10 s' or '30 d'");
     }
 
+    /**
+     * Returns an age past which data is destroyed. Flink reads {@code 30} as milliseconds and
+     * {@code 6 m} as minutes, where days and months may be meant, so both are refused.
+     */
+    public Optional<Duration> age(ConfigOption<Duration> option) {
+        if (configuration.getString(keyInUse(option), "").matches("(?i)\\s*[0-9]+\\s*m?\\s*")) {
+            throw invalid(
+                    option, "a duration with an unambiguous unit, such as '30 d' or '90 min'");
+        }
+        return positiveDuration(option);
+    }
+
     public Optional<Long> positiveSize(ConfigOption<MemorySize> option) {
         return find(option, size -> size.getBytes() > 0, "a size above 0, such as '512 mb'")
                 .map(MemorySize::getBytes);

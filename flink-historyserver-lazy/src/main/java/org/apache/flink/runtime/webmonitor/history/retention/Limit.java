@@ -37,7 +37,7 @@ final class Limit {
     }
 
     static Limit age(OptionValues options, ConfigOption<Duration> option, Limit otherwise) {
-        return options.positiveDuration(option)
+        return options.age(option)
                 .map(ttl -> new Limit(ttl.toMillis(), option.key()))
                 .orElse(otherwise);
     }

@@ -173,6 +173,8 @@ class RetentionPolicyTest {
                 "batch.summary.ttl=0 d | batch.summary.ttl",
                 "batch.metrics.ttl=-1 d | batch.metrics.ttl",
                 "batch.detail.ttl=soon | batch.detail.ttl",
+                "batch.detail.ttl=30 | batch.detail.ttl",
+                "streaming.summary.ttl=6 M | streaming.summary.ttl",
                 "batch.max-jobs=0 | batch.max-jobs",
                 "streaming.max-checkpoints=-1 | streaming.max-checkpoints",
                 "scope=ARCHIVE,batch.logs.ttl=1 d | scope,batch.logs.ttl,summary-dir",
