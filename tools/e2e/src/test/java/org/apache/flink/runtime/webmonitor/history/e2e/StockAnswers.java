@@ -32,6 +32,7 @@ import java.net.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -65,6 +66,7 @@ final class StockAnswers {
     private final Path[] folders;
     private final List<Archive> archives;
     private final Set<String> archivedPaths = new LinkedHashSet<>();
+    private final Map<String, Archive> ownRows = new HashMap<>();
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
     private final List<String> paths = new ArrayList<>();
 
@@ -74,6 +76,7 @@ final class StockAnswers {
         this.folders = folders;
         this.archives = Archive.readAll(folders);
         archives.forEach(archive -> archivedPaths.addAll(archive.entries().keySet()));
+        archives.forEach(archive -> ownRows.put(ownRowPath(archive), archive));
         paths.addAll(otherPaths());
         paths.addAll(archivedPaths);
 
@@ -138,6 +141,7 @@ final class StockAnswers {
                 other.add("/jobs/" + id + below);
             }
         }
+        other.addAll(ownRows.keySet());
         try (ZipFile web = new ZipFile(flink.jar("flink-runtime-web").toFile())) {
             web.stream()
                     .map(ZipEntry::getName)
@@ -147,6 +151,11 @@ final class StockAnswers {
         assertThat(other).contains("/index.html");
         other.removeAll(archivedPaths);
         return other;
+    }
+
+    /** Stock's cache has a list of one row for each archive, and stock serves all of its cache. */
+    private static String ownRowPath(Archive archive) {
+        return (archive.isJob() ? "/overviews/" : "/application-overviews/") + archive.id();
     }
 
     private void compare(String path, Answer stock, Answer ours) {
@@ -162,6 +171,15 @@ final class StockAnswers {
         } else if (path.equals(Archive.APPLICATION_LIST)) {
             AllowedDifferences.assertSameApplications(
                     Answers.parse(stock.body), Answers.parse(ours.body), archives);
+        } else if (ownRows.containsKey(path)) {
+            Archive archive = ownRows.get(path);
+            if (archive.isJob()) {
+                AllowedDifferences.assertSameJobs(
+                        Answers.parse(stock.body), Answers.parse(ours.body), List.of(archive));
+            } else {
+                AllowedDifferences.assertSameApplications(
+                        Answers.parse(stock.body), Answers.parse(ours.body), List.of(archive));
+            }
         } else if (path.equals("/") || path.equals("/index.html")) {
             AllowedDifferences.assertSamePage(stock.text(), ours.text());
         } else if (path.startsWith("/jobs/") || path.startsWith("/applications/")) {
