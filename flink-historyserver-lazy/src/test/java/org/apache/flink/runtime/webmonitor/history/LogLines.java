@@ -16,10 +16,12 @@
 
 package org.apache.flink.runtime.webmonitor.history;
 
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LogEvent;
 import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.Property;
 
 import java.util.List;
@@ -33,11 +35,14 @@ public final class LogLines extends AbstractAppender implements AutoCloseable {
 
     private final Queue<String> lines = new ConcurrentLinkedQueue<>();
     private final Logger root = (Logger) LogManager.getRootLogger();
+    private final Level before = root.getLevel();
 
     public LogLines() {
         super("test-" + UUID.randomUUID(), null, null, false, Property.EMPTY_ARRAY);
         start();
         root.addAppender(this);
+        // Flink's own tests run with the log off.
+        Configurator.setRootLevel(Level.INFO);
     }
 
     @Override
@@ -51,6 +56,7 @@ public final class LogLines extends AbstractAppender implements AutoCloseable {
 
     @Override
     public void close() {
+        Configurator.setRootLevel(before);
         root.removeAppender(this);
     }
 }
