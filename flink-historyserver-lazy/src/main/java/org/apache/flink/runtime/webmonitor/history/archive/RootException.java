@@ -21,13 +21,13 @@ import org.apache.flink.annotation.Internal;
 import javax.annotation.Nullable;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The exception that ended a job, and the task that threw it. Immutable. */
 @Internal
@@ -44,6 +44,7 @@ public final class RootException {
                     "taskManagerId");
     private static final String CAUSED_BY = "\nCaused by: ";
     private static final int LONGEST_LINE = 2000;
+    private static final int MAX_TASKS = 500;
 
     private final String stackTrace;
     private final OptionalLong timestamp;
@@ -122,8 +123,7 @@ public final class RootException {
     private static final class Reader {
         private Map<String, JsonSpan> top = Map.of();
         private Map<String, JsonSpan> latest = Map.of();
-        private Map<String, JsonSpan> firstConcurrent = Map.of();
-        private Map<String, JsonSpan> firstOfTasks = Map.of();
+        private final List<Map<String, JsonSpan>> ofTasks = new ArrayList<>();
 
         void read(JsonCursor cursor) throws IOException {
             top =
@@ -133,7 +133,7 @@ public final class RootException {
                                 if (field.equals("exceptionHistory")) {
                                     cursor.fields(any -> cursor.elements(() -> readLatest(cursor)));
                                 } else if (field.equals("all-exceptions")) {
-                                    firstOfTasks = firstPlaced(cursor);
+                                    readTasks(cursor);
                                 }
                             });
         }
@@ -145,22 +145,32 @@ public final class RootException {
                                 FIELDS,
                                 field -> {
                                     if (field.equals("concurrentExceptions")) {
-                                        firstConcurrent = firstPlaced(cursor);
+                                        readTasks(cursor);
                                     }
                                 });
             }
         }
 
-        private static Map<String, JsonSpan> firstPlaced(JsonCursor cursor) throws IOException {
-            Map<String, JsonSpan> first = new HashMap<>();
+        private void readTasks(JsonCursor cursor) throws IOException {
             cursor.elements(
                     () -> {
-                        if (!isPlaced(first)) {
-                            first.clear();
-                            first.putAll(cursor.pick(FIELDS));
+                        if (ofTasks.size() < MAX_TASKS) {
+                            Optional.of(cursor.pick(FIELDS))
+                                    .filter(Reader::isPlaced)
+                                    .ifPresent(ofTasks::add);
                         }
                     });
-            return first;
+        }
+
+        /** Several tasks may have failed at once. The root quotes the exception that caused it. */
+        private Optional<Map<String, JsonSpan>> thrower(String root) {
+            for (Map<String, JsonSpan> task : ofTasks) {
+                JsonSpan stack = task.getOrDefault("stacktrace", task.get("exception"));
+                if (stack != null && stack.isText() && root.contains(lineAt(stack.text(), 0))) {
+                    return Optional.of(task);
+                }
+            }
+            return ofTasks.stream().findFirst();
         }
 
         private static boolean isPlaced(Map<String, JsonSpan> exception) {
@@ -175,10 +185,7 @@ public final class RootException {
             }
             // A failure that ends the job may be recorded as global, with its task beneath it.
             Map<String, JsonSpan> origin =
-                    Stream.of(latest, firstConcurrent, firstOfTasks)
-                            .filter(Reader::isPlaced)
-                            .findFirst()
-                            .orElse(latest);
+                    isPlaced(latest) ? latest : thrower(stack.text()).orElse(latest);
             JsonSpan time = latest.getOrDefault("timestamp", top.get("timestamp"));
             return Optional.of(new RootException(stack, time, origin));
         }

@@ -197,6 +197,16 @@ class ServedEntriesTest {
     }
 
     @Test
+    void blamesTheTaskWhoseExceptionTheRootQuotes() throws IOException {
+        siblings.put(
+                "/exceptions",
+                "{'exceptionHistory':{'entries':[{'stacktrace':'x.Outer\\nCaused by: x.Full: disk',"
+                        + "'concurrentExceptions':[{'stacktrace':'x.Lost: peer','endpoint':'a:1','taskManagerId':'a'},"
+                        + "{'stacktrace':'x.Full: disk\\n\\tat X','endpoint':'b:1','taskManagerId':'b'}]}]}}");
+        assertThat(RootException.of(this::sibling).orElseThrow().taskManagerId()).hasValue("b");
+    }
+
+    @Test
     void passesOnTheFailureOfASibling() {
         IOException failure = new IOException("Start over.");
         assertThatThrownBy(

@@ -15,14 +15,20 @@ import { counted, dayOf, endOf, number, startOf } from './format.js';
 
 const DAY = 86_400_000;
 const NARROWEST_COLUMN = 10;
-const WIDEST_COLUMN = 84;
-const LABEL_WIDTH = 80;
+const FEWEST_COLUMNS = 30;
+const LABEL_WIDTH = 100;
 
 /** More days than this without a job are drawn as one break. */
 const LONGEST_GAP = 7;
 
 /** Failures go at the bottom, where their heights can be compared. */
 const STACKING = ['FINISHED', 'CANCELED', 'FAILED'];
+
+/**
+ * @param {number} midnight in UTC, where every day is as long as the next
+ * @returns {Day}
+ */
+const emptyDay = (midnight) => ({ day: new Date(midnight).toISOString().slice(0, 10), counts: [], total: 0 });
 
 /**
  * @param {Record<string, StateCounts>} days
@@ -40,7 +46,7 @@ function columnsOf(days, states) {
       columns.push({ emptyDays });
     } else {
       for (let empty = previous + DAY; empty < midnight; empty += DAY) {
-        columns.push({ day: new Date(empty).toISOString().slice(0, 10), counts: [], total: 0 });
+        columns.push(emptyDay(empty));
       }
     }
     const counts = Object.entries(byState)
@@ -48,6 +54,12 @@ function columnsOf(days, states) {
       .sort(([a], [b]) => STACKING.indexOf(b) - STACKING.indexOf(a));
     columns.push({ day, counts, total: counts.reduce((sum, [, count]) => sum + count, 0) });
     previous = midnight;
+  }
+  // A few days alone would be slabs, and not a chart.
+  let first = Date.parse(Object.keys(days)[0] ?? '');
+  while (columns.length > 0 && columns.length < FEWEST_COLUMNS) {
+    first -= DAY;
+    columns.unshift(emptyDay(first));
   }
   return columns;
 }
@@ -114,20 +126,21 @@ export class Chart {
   /** @param {Column[]} shown */
   #draw(shown) {
     const most = Math.max(0, ...shown.map((column) => ('day' in column ? column.total : 0)));
-    const width = Math.min(WIDEST_COLUMN, this.#root.clientWidth / shown.length);
-    let labelled = -Infinity;
-    const drawn = shown.map((column, index) => {
+    const width = this.#root.clientWidth / shown.length;
+    const drawn = shown.map((column) => {
       if (!('day' in column)) {
         return element('div', { class: 'gap', title: `${counted(column.emptyDays, 'day')} without jobs` });
       }
-      const button = this.#dayButton(column, most);
-      const left = index * width;
-      if (left - labelled >= LABEL_WIDTH && left + LABEL_WIDTH <= this.#root.clientWidth) {
-        button.dataset.label = column.day;
-        labelled = left;
-      }
-      return button;
+      return this.#dayButton(column, most);
     });
+    // Labels are counted from the newest day, which is the one that people look for.
+    let labelled = Infinity;
+    for (const [index, column] of [...drawn.entries()].reverse()) {
+      if (column.dataset.key && (labelled - index) * width >= LABEL_WIDTH && (index + 1) * width >= LABEL_WIDTH) {
+        column.dataset.label = column.dataset.key;
+        labelled = index;
+      }
+    }
     // The chart is one stop for the Tab key.
     const buttons = drawn.filter((column) => column instanceof HTMLButtonElement);
     (buttons.find((button) => button.getAttribute('aria-pressed') === 'true') ?? buttons.at(-1))?.setAttribute('tabindex', '0');

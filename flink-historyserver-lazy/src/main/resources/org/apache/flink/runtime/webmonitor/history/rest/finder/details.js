@@ -119,14 +119,20 @@ function stackTrace(job, exception, details) {
     TaskManager: [exception['taskmanager-id'], exception.endpoint].filter(Boolean).join(' at '),
     'No TaskManager log': noLink,
   }).filter(([, value]) => value);
-  return element(
+  const causeAt = exception.stacktrace.lastIndexOf('\nCaused by: ') + 1;
+  const cause = element('span', {}, exception.stacktrace.slice(causeAt));
+  const trace = element('pre', { tabindex: '0' }, exception.stacktrace.slice(0, causeAt), cause);
+  const panel = element(
     'details',
     {},
     element('summary', {}, exception.cause),
     ...facts.map(([name, value]) => element('p', {}, element('span', { class: 'muted' }, `${name}: `), value ?? '')),
-    element('pre', { tabindex: '0' }, exception.stacktrace),
+    trace,
     element('a', { href: api.pageOf(job, 'exceptions') }, 'All exceptions of the job'),
   );
+  // The frames above the innermost cause are mostly Flink's own.
+  panel.addEventListener('toggle', () => trace.scrollTo({ top: cause.offsetTop - 4 }));
+  return panel;
 }
 
 /**

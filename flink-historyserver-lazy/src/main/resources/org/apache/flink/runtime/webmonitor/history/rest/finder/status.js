@@ -83,7 +83,7 @@ function showProgress({ ready, jobs, 'pending-loads': pending }) {
     bar.removeAttribute('value');
   }
   byId('progress-text', HTMLElement).textContent = ready
-    ? `Loading archives: ${number(done)} of ${number(total)}. Every job opens already.`
+    ? `Loading archives: ${number(done)} done, ${number(pending)} to go. Every job opens already.`
     : `Listing archives: ${number(done)} of ${number(total)} found so far.`;
   byId('progress', HTMLElement).hidden = !isBusy;
   return isBusy;
