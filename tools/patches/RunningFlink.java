@@ -14,7 +14,6 @@
  * SPDX-License-Identifier: Apache-2.0
  */
 
-
 package org.apache.flink.runtime.webmonitor.history.config;
 
 import org.apache.flink.annotation.Internal;
