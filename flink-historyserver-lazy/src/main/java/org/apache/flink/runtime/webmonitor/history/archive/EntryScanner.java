@@ -61,6 +61,7 @@ final class EntryScanner {
     // In place of a position in the buffer.
     private static final int CUT_OFF = -1;
     private static final int UNUSUAL = -2;
+    private static final int DECODED = -3;
 
     private final ArchiveInput input;
 
@@ -72,6 +73,15 @@ final class EntryScanner {
     private int textLength;
     private String path = "";
     private boolean hasScanned;
+
+    /** Where the entry's content starts in the buffer, if it has been checked but not decoded. */
+    private int skippedFrom = DECODED;
+
+    /**
+     * How many more entries are decoded before they are asked for. A reader that has left one
+     * unread is likely to leave the next. It starts with those that may be the list row.
+     */
+    private int decodedAhead = 2;
 
     EntryScanner(ArchiveInput input) {
         this.input = input;
@@ -95,10 +105,13 @@ final class EntryScanner {
         }
         start = after;
         hasScanned = true;
+        decodedAhead--;
         return path;
     }
 
     byte[] content() {
+        unescape(skippedFrom);
+        decodedAhead = 1;
         return Arrays.copyOf(text, textLength);
     }
 
@@ -113,7 +126,28 @@ final class EntryScanner {
             return at;
         }
         path = new String(text, 0, textLength, UTF_8);
-        return expect(unescape(expect(at, CONTENT)), ENTRY_END);
+        at = expect(at, CONTENT);
+        skippedFrom = decodedAhead > 0 ? DECODED : at;
+        return expect(skippedFrom < 0 ? unescape(at) : skip(at), ENTRY_END);
+    }
+
+    /** Returns what {@link #unescape} would, several times faster, and leaves the text unset. */
+    private int skip(int from) {
+        int at = from;
+        while (at < end) {
+            at = PlainWords.skip(buffer, at, end);
+            for (int stop = Math.min(at + Long.BYTES, end); at < stop; at++) {
+                byte next = buffer[at];
+                if (next == '"') {
+                    return at + 1;
+                }
+                if (next < ' '
+                        || (next == '\\' && (++at == end || ESCAPES[buffer[at] & 0xff] == 0))) {
+                    return unescape(from);
+                }
+            }
+        }
+        return CUT_OFF;
     }
 
     private int expect(int at, byte[] literal) {
