@@ -18,14 +18,12 @@ package org.apache.flink.runtime.webmonitor.history.catalog;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 
 import java.util.Set;
-import java.util.function.Predicate;
 
-/** A search of the job list. Immutable. */
+/** A search of the job list, which a {@link JobIndex} runs. Immutable. */
 @Internal
-public final class JobQuery implements Predicate<CatalogEntry> {
+public final class JobQuery {
 
     private final String text;
     private final Set<String> states;
@@ -54,43 +52,24 @@ public final class JobQuery implements Predicate<CatalogEntry> {
         return !types.isEmpty();
     }
 
-    @Override
-    public boolean test(CatalogEntry entry) {
-        ListRow row = entry.row();
-        return matchesTime(row)
-                && matchesState(row)
-                && (types.isEmpty() || types.contains(entry.type().orElse(JobType.UNKNOWN)))
-                && (row.id().startsWith(text) || containsText(row.name()));
+    String text() {
+        return text;
     }
 
-    public boolean matchesTime(ListRow row) {
-        return row.endTime() >= from && row.endTime() <= to;
+    boolean matchesType(CatalogEntry job) {
+        return types.isEmpty() || types.contains(job.type().orElse(JobType.UNKNOWN));
     }
 
-    public boolean matchesState(ListRow row) {
-        return states.isEmpty() || states.contains(row.state());
+    public boolean matchesTime(long endTime) {
+        return endTime >= from && endTime <= to;
+    }
+
+    public boolean matchesState(String state) {
+        return states.isEmpty() || states.contains(state);
     }
 
     /** Returns the query with only its text and its types. */
     public JobQuery inAnyStateAtAnyTime() {
         return new JobQuery(text, Set.of(), types, Long.MIN_VALUE, Long.MAX_VALUE);
-    }
-
-    private boolean containsText(String name) {
-        char first = fold(text.charAt(0));
-        for (int i = 0, last = name.length() - text.length(); i <= last; i++) {
-            if (fold(name.charAt(i)) == first
-                    && name.regionMatches(true, i, text, 0, text.length())) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static char fold(char c) {
-        if (c < 128) {
-            return c >= 'A' && c <= 'Z' ? (char) (c + ('a' - 'A')) : c;
-        }
-        return Character.toLowerCase(Character.toUpperCase(c));
     }
 }

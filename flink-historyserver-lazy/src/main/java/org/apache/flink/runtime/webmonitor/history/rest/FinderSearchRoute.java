@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.Json;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.JobIndex;
 import org.apache.flink.runtime.webmonitor.history.catalog.JobQuery;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
@@ -28,7 +29,6 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,22 +64,22 @@ final class FinderSearchRoute implements Route {
 
     /** A count ignores the filter that it is a control for, so that it shows what a click gives. */
     private static void write(
-            List<CatalogEntry> jobs, SearchParameters parameters, ZoneId zone, OutputStream out)
+            JobIndex.Matches jobs, SearchParameters parameters, ZoneId zone, OutputStream out)
             throws IOException {
         JobQuery query = parameters.query();
         JobsPerDay days = new JobsPerDay(zone);
         Map<String, int[]> states = new HashMap<>();
-        List<CatalogEntry> matches = new ArrayList<>();
-        for (CatalogEntry job : jobs) {
-            ListRow row = job.row();
-            days.add(row);
-            if (query.matchesTime(row)) {
-                JobsPerDay.count(states, row);
-                if (query.matchesState(row)) {
-                    matches.add(job);
-                }
+        for (int i = 0; i < jobs.size(); i++) {
+            days.add(jobs.endTime(i), jobs.state(i));
+            if (query.matchesTime(jobs.endTime(i))) {
+                JobsPerDay.count(states, jobs.state(i));
             }
         }
+        List<CatalogEntry> matches =
+                jobs.where(
+                        i ->
+                                query.matchesTime(jobs.endTime(i))
+                                        && query.matchesState(jobs.state(i)));
         try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             json.writeStartObject();

@@ -20,16 +20,19 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.JobIndex;
 import org.apache.flink.runtime.webmonitor.history.catalog.JobQuery;
 import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
 
+import javax.annotation.concurrent.GuardedBy;
+
+import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * Runs queries off the event loop. The first that asks for a type has the types read, and waits for
@@ -44,6 +47,10 @@ final class JobSearch {
     private final ScheduledExecutorService workers;
     private final Duration timeout;
 
+    /** Made at the first search of a list, and given up when the heap is short. */
+    @GuardedBy("this")
+    private SoftReference<JobIndex> lastIndex = new SoftReference<>(null);
+
     JobSearch(
             Catalog catalog,
             ArchiveScanner scanner,
@@ -56,17 +63,23 @@ final class JobSearch {
     }
 
     /** Makes an answer from the jobs that match, newest first. */
-    CompletableFuture<Response> find(
-            JobQuery query, Function<List<CatalogEntry>, Response> render) {
+    CompletableFuture<Response> find(JobQuery query, Function<JobIndex.Matches, Response> render) {
         CompletableFuture<List<CatalogEntry>> jobs = new CompletableFuture<>();
         long start = System.nanoTime();
         CompletableFuture<Response> answer =
-                jobs.thenApply(
-                        all ->
-                                render.apply(
-                                        all.stream().filter(query).collect(Collectors.toList())));
+                jobs.thenApply(all -> render.apply(indexOf(all).find(query)));
         workers.execute(() -> awaitJobs(query, start, jobs));
         return answer;
+    }
+
+    private synchronized JobIndex indexOf(List<CatalogEntry> jobs) {
+        JobIndex index = lastIndex.get();
+        if (index == null || !index.isOf(jobs)) {
+            lastIndex.clear();
+            index = new JobIndex(jobs);
+            lastIndex = new SoftReference<>(index);
+        }
+        return index;
     }
 
     private void awaitJobs(JobQuery query, long start, CompletableFuture<List<CatalogEntry>> jobs) {

@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.rest;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 
 import java.io.IOException;
@@ -46,8 +44,7 @@ final class JobsPerDay {
     }
 
     /** Counts a job, unless it has no valid end. */
-    void add(ListRow job) {
-        long end = job.endTime();
+    void add(long end, String state) {
         if (end <= 0 || end >= LATEST) {
             return;
         }
@@ -57,7 +54,7 @@ final class JobsPerDay {
             dayEnd = date.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli();
             day = days.computeIfAbsent(date, any -> new HashMap<>());
         }
-        count(day, job);
+        count(day, state);
     }
 
     /** Writes the days that have jobs, the earliest first: {@code {"2025-03-01":{"FAILED":2}}}. */
@@ -70,8 +67,8 @@ final class JobsPerDay {
         json.writeEndObject();
     }
 
-    static void count(Map<String, int[]> byState, ListRow job) {
-        byState.computeIfAbsent(job.state(), any -> new int[1])[0]++;
+    static void count(Map<String, int[]> byState, String state) {
+        byState.computeIfAbsent(state, any -> new int[1])[0]++;
     }
 
     static void writeCounts(JsonGenerator json, Map<String, int[]> byState) throws IOException {

@@ -122,6 +122,25 @@ class FinderITCase {
     }
 
     @Test
+    void matchesWithinOneNameOrIdAndFollowsTheList() throws Exception {
+        TestArchive.job(1).name("ab").writeTo(folder);
+        TestArchive.job(2).name("Zürich ÿ").writeTo(folder);
+        TestArchive.job(3).name("x".repeat(500) + "ZÜRICH").writeTo(folder);
+        TestArchive.job(4).name("").writeTo(folder);
+        try (TestServer server = TestServer.scanned(folder, LAZY)) {
+            assertThat(server.jobs("?name=z%C3%9Cr")).containsExactly(3, 2);
+            assertThat(server.jobs("?name=%C3%BF")).containsExactly(2);
+            assertThat(server.jobs("?name=%C3%BFab")).isEmpty();
+            assertThat(server.jobs("?name=" + TestArchive.id(4))).containsExactly(4);
+            assertThat(server.jobs("?name=" + TestArchive.id(4) + '0')).isEmpty();
+            assertThat(server.jobs("?limit=9")).containsExactly(4, 3, 2, 1);
+
+            TestArchive.job(5).name("AB").writeTo(folder);
+            assertThat(server.scan().jobs("?name=aB")).containsExactly(5, 1);
+        }
+    }
+
+    @Test
     void givesTheRootExceptionAndItsLogAndFollowsAReplacedArchive() throws Exception {
         failedJob(1, "x.Inner: first").writeTo(folder);
         try (TestServer server = TestServer.scanned(folder, LAZY, TASK_MANAGER_LOGS)) {

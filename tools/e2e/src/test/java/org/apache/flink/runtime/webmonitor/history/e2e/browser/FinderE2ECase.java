@@ -28,7 +28,11 @@ import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.openqa.selenium.Keys;
 
 import java.io.IOException;
@@ -198,8 +202,22 @@ class FinderE2ECase {
         browser.screenshot("finder-unreadable");
     }
 
+    /** On a disk, writing and deleting 100,000 files can take longer than all else here. */
+    static final class InMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context)
+                throws IOException {
+            Path memory = Path.of("/dev/shm");
+            return Files.isWritable(memory) && memory.toFile().getUsableSpace() > 2L << 30
+                    ? Files.createTempDirectory(memory, "junit-")
+                    : Files.createTempDirectory("junit-");
+        }
+    }
+
     @Test
-    void searchesAHundredThousandJobsWhileTheyLoad(@TempDir Path work) throws Exception {
+    void searchesAHundredThousandJobsWhileTheyLoad(
+            @TempDir(factory = InMemory.class, cleanup = CleanupMode.ALWAYS) Path work)
+            throws Exception {
         Path folder = Files.createDirectories(work.resolve("archives"));
         int failed = Jobs.writeMany(100_000, folder);
         try (ServerProcess large = setUp(work).archives(folder).mode("EAGER", "ROCKSDB").start()) {
