@@ -49,6 +49,7 @@ public final class ListRow {
     private final long lastModification;
     private final JobType type;
     private final int jobCount;
+    private final boolean isLegacy;
 
     /** The other fields as JSON, each after a comma. */
     private final String otherFields;
@@ -63,6 +64,7 @@ public final class ListRow {
         this.lastModification = parsed.lastModification;
         this.type = parsed.type;
         this.jobCount = parsed.jobCount;
+        this.isLegacy = parsed.isLegacy;
         this.otherFields = otherFields.intern();
     }
 
@@ -117,6 +119,11 @@ public final class ListRow {
     /** Returns how many jobs an application has, or 0 for a job. */
     public int jobCount() {
         return jobCount;
+    }
+
+    /** Returns whether it was read from {@code /joboverview}, as very old archives have it. */
+    public boolean isLegacy() {
+        return isLegacy;
     }
 
     /**

@@ -59,6 +59,7 @@ final class ListRowParser {
     long lastModification;
     JobType type = JobType.UNKNOWN;
     int jobCount;
+    boolean isLegacy;
 
     private ListRowParser(ArchiveKind kind, JsonParser parser) {
         this.kind = kind;
@@ -74,7 +75,9 @@ final class ListRowParser {
                 boolean wanted = parser.currentName().equals(array);
                 if (parser.nextToken() == JsonToken.START_ARRAY && wanted) {
                     require(parser.nextToken() == JsonToken.START_OBJECT, "it has no row");
-                    row = new ListRowParser(kind, parser).readRow();
+                    ListRowParser fields = new ListRowParser(kind, parser);
+                    fields.isLegacy = !array.equals(kind.collection());
+                    row = fields.readRow();
                     require(parser.nextToken() == JsonToken.END_ARRAY, "it has several rows");
                 } else {
                     Json.walkValue(parser, () -> {});

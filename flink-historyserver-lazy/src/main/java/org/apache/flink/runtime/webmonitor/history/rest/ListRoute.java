@@ -104,7 +104,10 @@ final class ListRoute implements Route {
         return ArchiveId.parse(kind, path.substring(prefix.length()))
                 .flatMap(catalog::find)
                 .filter(CatalogEntry::isServable)
-                .map(entry -> Response.ok(Body.json(entry.row().toOverview(Map.of()))).now());
+                .map(CatalogEntry::row)
+                // Stock's file is as archived, but for a legacy row, which it converts.
+                .map(row -> row.toOverview(row.isLegacy() ? jobDefaults : Map.of()))
+                .map(overview -> Response.ok(Body.json(overview)).now());
     }
 
     private CompletableFuture<Response> searchJobs(SearchParameters parameters) {
