@@ -170,7 +170,10 @@ public final class ArchiveReader implements Closeable {
         if (isLegacy || rawPath.equals(kind.overviewPath())) {
             ListRow parsed =
                     ListRowParser.parse(
-                            kind, isLegacy ? "finished" : kind.collection(), readContent());
+                            kind,
+                            isLegacy ? "finished" : kind.collection(),
+                            readContent(),
+                            isLegacy);
             checkOwner(parsed.id(), rawPath);
             row = row == null ? parsed : row;
             rawRow = rawRow == null ? Map.entry(rawPath, readContent()) : rawRow;

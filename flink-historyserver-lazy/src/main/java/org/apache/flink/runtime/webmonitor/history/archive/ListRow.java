@@ -70,7 +70,15 @@ public final class ListRow {
 
     /** Parses the entry that holds an archive's row: {@code {"jobs":[<row>]}}. */
     public static ListRow parse(ArchiveKind kind, byte[] overview) throws ArchiveException {
-        return ListRowParser.parse(kind, kind.collection(), overview);
+        return parse(kind, overview, false);
+    }
+
+    /**
+     * Parses what {@link #toOverview} gave for a row, which does not say if it {@link #isLegacy}.
+     */
+    public static ListRow parse(ArchiveKind kind, byte[] overview, boolean isLegacy)
+            throws ArchiveException {
+        return ListRowParser.parse(kind, kind.collection(), overview, isLegacy);
     }
 
     /** Reads an archive as far as its row. */

@@ -67,7 +67,8 @@ final class ListRowParser {
     }
 
     /** Parses the only row of the named array in an overview entry. */
-    static ListRow parse(ArchiveKind kind, String array, byte[] overview) throws ArchiveException {
+    static ListRow parse(ArchiveKind kind, String array, byte[] overview, boolean isLegacy)
+            throws ArchiveException {
         try (JsonParser parser = Json.FACTORY.createParser(overview)) {
             require(parser.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
             ListRow row = null;
@@ -76,7 +77,7 @@ final class ListRowParser {
                 if (parser.nextToken() == JsonToken.START_ARRAY && wanted) {
                     require(parser.nextToken() == JsonToken.START_OBJECT, "it has no row");
                     ListRowParser fields = new ListRowParser(kind, parser);
-                    fields.isLegacy = !array.equals(kind.collection());
+                    fields.isLegacy = isLegacy;
                     row = fields.readRow();
                     require(parser.nextToken() == JsonToken.END_ARRAY, "it has several rows");
                 } else {

@@ -45,7 +45,7 @@ public final class JobIndex {
     private final List<CatalogEntry> jobs;
     private final long[] endTimes;
     private final String[] states;
-    private final String ids;
+    private final ArchiveId[] ids;
     private final String names;
     private final int[] nameStarts;
     private final boolean[] hasLongName;
@@ -57,18 +57,18 @@ public final class JobIndex {
         states = new String[size];
         nameStarts = new int[size + 1];
         hasLongName = new boolean[size];
-        StringBuilder allIds = new StringBuilder(size * ArchiveId.LENGTH);
+        ids = new ArchiveId[size];
         StringBuilder allNames = new StringBuilder();
         for (int i = 0; i < size; i++) {
             ListRow row = jobs.get(i).row();
             endTimes[i] = row.endTime();
             states[i] = row.state();
-            allIds.append(row.id());
+            ids[i] = row.id();
             hasLongName[i] = row.name().length() > LONGEST_COPIED_NAME;
             allNames.append(hasLongName[i] ? "" : fold(row.name())).append(SEPARATOR);
             nameStarts[i + 1] = allNames.length();
         }
-        ids = allIds.toString();
+
         names = allNames.toString();
     }
 
@@ -94,6 +94,7 @@ public final class JobIndex {
     /** Returns the jobs that match, in the list's order. */
     public Matches find(JobQuery query) {
         String text = fold(query.text());
+        boolean mayBeId = text.chars().allMatch(c -> Character.digit(c, 16) >= 0);
         int[] found = new int[jobs.size()];
         int count = 0;
         int nextHit = -1;
@@ -104,7 +105,9 @@ public final class JobIndex {
             }
             if (query.matchesTime(endTimes[i])
                     && query.matchesState(states[i])
-                    && (nextHit < nameStarts[i + 1] || matchesOtherwise(i, text))
+                    && (nextHit < nameStarts[i + 1]
+                            || (mayBeId && ids[i].startsWith(text))
+                            || longNameContains(i, text))
                     && query.matchesType(jobs.get(i))) {
                 found[count++] = i;
             }
@@ -112,9 +115,8 @@ public final class JobIndex {
         return new Matches(Arrays.copyOf(found, count));
     }
 
-    private boolean matchesOtherwise(int job, String text) {
-        return (text.length() <= ArchiveId.LENGTH && ids.startsWith(text, job * ArchiveId.LENGTH))
-                || (hasLongName[job] && fold(jobs.get(job).row().name()).contains(text));
+    private boolean longNameContains(int job, String text) {
+        return hasLongName[job] && fold(jobs.get(job).row().name()).contains(text);
     }
 
     /** Some of the jobs, whose ends and states can be read without visiting their rows. */

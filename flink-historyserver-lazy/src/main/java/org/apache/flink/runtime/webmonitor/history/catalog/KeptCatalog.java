@@ -131,6 +131,7 @@ public final class KeptCatalog {
         long length = in.readLong();
         long time = in.readLong();
         boolean gone = in.readBoolean();
+        boolean isLegacy = in.readBoolean();
         String type = in.readUTF();
         byte[] row = in.readNBytes(in.readInt());
         CatalogEntry entry =
@@ -138,7 +139,7 @@ public final class KeptCatalog {
                         ? null
                         : tree.restore(directory, name, length, time, gone).orElse(null);
         if (entry != null) {
-            catalog.headRead(entry, ListRow.parse(entry.id().kind(), row));
+            catalog.headRead(entry, ListRow.parse(entry.id().kind(), row, isLegacy));
             if (!type.isEmpty()) {
                 catalog.typeRead(entry, JobType.valueOf(type));
             }
@@ -204,6 +205,7 @@ public final class KeptCatalog {
         out.writeLong(file.length());
         out.writeLong(file.modificationTime());
         out.writeBoolean(entry.isGone());
+        out.writeBoolean(entry.row().isLegacy());
         out.writeUTF(entry.type().map(JobType::name).orElse(""));
         byte[] row = entry.row().toOverview(Map.of());
         out.writeInt(row.length);

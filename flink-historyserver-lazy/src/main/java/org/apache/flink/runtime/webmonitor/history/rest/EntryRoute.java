@@ -74,10 +74,7 @@ final class EntryRoute implements Route {
                         : Optional.empty();
         Optional<String> reason =
                 note.isPresent() ? SummaryNote.explain(note.get(), path.name()) : Optional.empty();
-        return reason.isEmpty()
-                ? Response.NOT_FOUND
-                : Response.error(
-                        HttpResponseStatus.NOT_FOUND,
-                        reason.get() + RestorePaths.noteFor(path.name(), archive));
+        return reason.map(text -> Response.error(HttpResponseStatus.NOT_FOUND, text))
+                .orElse(Response.NOT_FOUND);
     }
 }

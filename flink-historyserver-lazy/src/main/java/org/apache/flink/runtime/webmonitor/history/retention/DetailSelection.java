@@ -50,7 +50,12 @@ public final class DetailSelection {
     private final Map<Artifact, String> expired;
 
     private final Map<Artifact, Limit> windows;
+
+    /** The checkpoints within the window, which keep all their entries. */
     private final Set<String> latestCheckpoints = new HashSet<>();
+
+    /** Flink's UI takes the paths of the latest checkpoint and savepoint from these entries. */
+    private final Set<String> restoreEntries = new HashSet<>();
 
     DetailSelection(Map<Artifact, String> expired, Map<Artifact, Limit> windows) {
         this.expired = expired;
@@ -98,7 +103,7 @@ public final class DetailSelection {
      * Without this, a checkpoint's details are kept only if they follow the list of checkpoints.
      */
     public void prepare(ArchiveFile file, ReadLimits limits) throws ArchiveException {
-        if (!windows.containsKey(Artifact.CHECKPOINTS)) {
+        if (optionOf(Artifact.CHECKPOINTS).isEmpty()) {
             return;
         }
         try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
@@ -123,9 +128,11 @@ public final class DetailSelection {
         if (name.equals(Artifact.EXCEPTIONS_ENTRY)) {
             return Optional.of(shorten(content, this::shortenExceptions));
         }
-        return artifact == Artifact.CHECKPOINTS && latestCheckpoints.contains(checkpointIn(name))
-                ? Optional.of(content)
-                : Optional.empty();
+        boolean isKept =
+                artifact == Artifact.CHECKPOINTS
+                        && (restoreEntries.contains(name)
+                                || latestCheckpoints.contains(checkpointIn(name)));
+        return isKept ? Optional.of(content) : Optional.empty();
     }
 
     private static String checkpointIn(String name) {
@@ -149,6 +156,11 @@ public final class DetailSelection {
         JsonNode history = entry.path("history");
         boolean changed = keepLatest(history, "id", window == null ? 0 : window.value);
         history.forEach(checkpoint -> latestCheckpoints.add(checkpoint.path("id").asText()));
+        for (String latest : List.of("completed", "savepoint", "failed")) {
+            restoreEntries.add(
+                    Artifact.CHECKPOINT_DETAILS
+                            + entry.path("latest").path(latest).path("id").asText());
+        }
         return changed;
     }
 

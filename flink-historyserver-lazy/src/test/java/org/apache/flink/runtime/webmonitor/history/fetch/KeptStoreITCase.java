@@ -21,6 +21,9 @@ import org.apache.flink.runtime.webmonitor.history.FaultyFolder.Call;
 import org.apache.flink.runtime.webmonitor.history.LogLines;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +82,22 @@ class KeptStoreITCase {
             remote.mend();
             assertThat(server.settle().body("/jobs/overview")).isEqualTo(list);
             assertThat(remote.calls(Call.OPEN)).isEmpty();
+        }
+    }
+
+    @Test
+    void aLegacyRowIsStillKnownAsOne() throws Exception {
+        ObjectNode archive = job(2).tree();
+        ((ObjectNode) archive.at("/archive/0"))
+                .put("path", "/joboverview")
+                .put("json", "{\"finished\":[" + job(2).row() + "]}");
+        Files.writeString(folder.resolve(id(2)), archive.toString());
+        start("FILE").settle().close();
+
+        try (TestServer server = start("FILE")) {
+            assertThat(server.parts().catalog().list(ArchiveKind.JOB))
+                    .extracting(job -> job.row().isLegacy())
+                    .containsExactly(false, true, false);
         }
     }
 

@@ -49,32 +49,6 @@ class OldArchivesITCase {
     }
 
     @Test
-    void givesTheUiThePathOfASummarysLatestCheckpoint(@TempDir Path summaries) throws Exception {
-        String latest = "{\"id\":3,\"external_path\":\"s3://b/chk-3\",\"tasks\":{}}";
-        TestArchive job =
-                TestArchive.job(1)
-                        .type("STREAMING")
-                        .withDetail()
-                        .entry(
-                                "/checkpoints",
-                                "{\"latest\":{\"completed\":"
-                                        + latest
-                                        + ",\"savepoint\":null,\"restored\":{\"id\":2}},\"history\":[]}");
-        job.writeTo(folder);
-        try (TestServer server =
-                TestServer.scanned(
-                        folder,
-                        "retention.scope=ARCHIVE",
-                        "retention.summary-dir=" + summaries,
-                        "retention.streaming.detail.ttl=1 min")) {
-            assertThat(server.settle().error(job.path() + "/checkpoints/details/3", 404))
-                    .startsWith("Only a summary")
-                    .endsWith("detail.ttl. The latest checkpoint is 's3://b/chk-3'.");
-            assertThat(server.error(job.path() + "/plan", 404)).endsWith("detail.ttl.");
-        }
-    }
-
-    @Test
     void completesAndMasksUnderEveryNameOfAnEntryAndLeavesTheFile() throws Exception {
         TestArchive job =
                 TestArchive.job(1)

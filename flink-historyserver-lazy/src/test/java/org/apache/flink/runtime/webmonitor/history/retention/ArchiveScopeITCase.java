@@ -97,6 +97,23 @@ class ArchiveScopeITCase {
     }
 
     @Test
+    void aSummaryKeepsTheEntriesThatTheUiTakesRestorePathsFrom() throws Exception {
+        job.entry(
+                        "/checkpoints",
+                        "{\"latest\":{\"completed\":{\"id\":3},\"savepoint\":{\"id\":1},\"failed\":null},\"history\":[]}")
+                .writeTo(folder);
+        String details = job.path() + "/checkpoints/details/";
+
+        try (TestServer server = server(folder, summaries, DETAIL_IS_DUE).settle()) {
+            assertThat(server.body(details + 3)).isEqualTo("{\"id\":3}");
+            assertThat(server.body(details + 1)).isEqualTo("{\"id\":1}");
+            assertThat(server.error(details + 2, 404)).contains(DETAIL_TTL);
+            assertThat(server.error(details + "3/subtasks/" + TestArchive.id(0xabc), 404))
+                    .contains(DETAIL_TTL);
+        }
+    }
+
+    @Test
     void aWindowSurvivesInTheSummaryWhateverTheOrderOfEntries() throws Exception {
         TestArchive.job(1)
                 .type("BATCH")

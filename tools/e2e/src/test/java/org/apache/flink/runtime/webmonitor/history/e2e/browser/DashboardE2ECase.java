@@ -167,9 +167,13 @@ class DashboardE2ECase {
         browser.awaitText(
                 "flink-job-checkpoints",
                 "Completed: " + Jobs.entry(streaming, "/checkpoints").at("/counts/completed"));
-        // The tab asks for the latest checkpoint's details, which are lost.
-        browser.awaitText(".ant-notification-notice", "dropped its checkpoint details", option);
-        browser.screenshot(ui + "-summary-checkpoints");
+        String path =
+                Jobs.entry(streaming, "/checkpoints")
+                        .at("/latest/completed/external_path")
+                        .asText();
+        assertThat(path).isNotEmpty();
+        browser.awaitText("flink-job-checkpoints", path);
+        passed(ui + "-summary-checkpoints");
 
         openJob(failed, "overview/" + Jobs.failedVertex(failed).get("id").asText() + "/subtasks");
         browser.awaitText(".ant-notification-notice", "Only a summary of this job is left", option);
