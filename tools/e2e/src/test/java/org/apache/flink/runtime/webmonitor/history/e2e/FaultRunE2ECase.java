@@ -63,6 +63,7 @@ class FaultRunE2ECase {
     private static final long SEED = Long.getLong("faults.seed", 1);
     private static final int KILLS = Integer.getInteger("faults.kills", 3);
     private static final int CLIENTS = 200;
+    private static final long BOUND = 4 << 20;
 
     private final Queue<Throwable> faults = new ConcurrentLinkedQueue<>();
     private final Map<Integer, LongAdder> statuses = new ConcurrentHashMap<>();
@@ -109,7 +110,7 @@ class FaultRunE2ECase {
         setup.archives(archives)
                 .mode(mode, storage)
                 .option("historyserver.storage.dir", work.resolve("store"))
-                .option("historyserver.storage.max-size", "4 mb")
+                .option("historyserver.storage.max-size", BOUND + " b")
                 .option("historyserver.archive.fs.refresh-interval", "100 ms");
 
         life = new Life(setup.start());
@@ -141,9 +142,12 @@ class FaultRunE2ECase {
         System.out.printf(
                 "%s+%s: %s, answers by status %s%n", mode, storage, folder.changes(), statuses);
         assertThat(folder.changes()).hasSize(5);
-        assertThat(Answers.status(life.server, "/jobs/loaded").asInt())
-                .as("jobs that were not evicted")
-                .isLessThan(ChangingFolder.FIRST_JOBS);
+        assertThat(Answers.status(life.server, "/storage/evictions").asInt()).isPositive();
+        // What requests are using cannot be evicted, so the bound must hold only once they end.
+        polling = false;
+        life.server.await(
+                "the store is within its bound",
+                () -> Answers.status(life.server, "/storage/used-bytes").asLong() <= BOUND);
         for (Archive archive : folder.latest()) {
             assertThat(archives.resolve(archive.id())).hasBinaryContent(archive.bytes());
         }
