@@ -30,12 +30,10 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpVersion;
-import org.apache.flink.shaded.netty4.io.netty.handler.stream.ChunkedNioStream;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 
@@ -45,7 +43,7 @@ final class ResponseWriter {
     /** A larger body goes in pieces, each when the client has taken the last. */
     private static final int LARGEST_IN_ONE_PIECE = 128 * 1024;
 
-    private static final int PIECE = 64 * 1024;
+    private static final int INFLATE_BUFFER = 8 * 1024;
 
     private final LargeAnswers largeAnswers;
 
@@ -93,7 +91,8 @@ final class ResponseWriter {
         InputStream content =
                 bytes != null
                         ? new ByteArrayInputStream(bytes)
-                        : new GZIPInputStream(new ByteArrayInputStream(body.gzip()), PIECE / 8);
+                        : new GZIPInputStream(
+                                new ByteArrayInputStream(body.gzip()), INFLATE_BUFFER);
         if (!largeAnswers.admit(body)) {
             content.close();
             return write(
@@ -104,9 +103,7 @@ final class ResponseWriter {
                             "Too many large answers are being sent."));
         }
         context.write(head);
-        return context.writeAndFlush(
-                        new HttpChunkedInput(
-                                new ChunkedNioStream(Channels.newChannel(content), PIECE)))
+        return context.writeAndFlush(new HttpChunkedInput(new YieldingStream(content, context)))
                 .addListener(done -> largeAnswers.sent(body));
     }
 
