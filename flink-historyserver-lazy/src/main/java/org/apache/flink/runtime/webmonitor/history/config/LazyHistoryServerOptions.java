@@ -41,7 +41,7 @@ public final class LazyHistoryServerOptions {
     public static final ConfigOption<Integer> FETCH_THREADS =
             ConfigOptions.key("historyserver.archive.fetch.threads")
                     .intType()
-                    .defaultValue(32)
+                    .defaultValue(64)
                     .withDescription(
                             "Parallel reads of each archive folder, for the list and for requests"
                                     + " each. Background loads use fewer: one per core on a local"

@@ -62,14 +62,38 @@ final class FirstOpening {
                 Checks.entry(server, job, "");
             }
             Checks.someJobs(server, jobs);
-        }
-        // The checks have warmed up the parser.
-        if (mode == Mode.LAZY_ROCKSDB) {
-            for (Job job : jobs) {
-                long start = System.nanoTime();
-                Job.parse(job.file);
-                lab.results.add(Measure.PARSE, mode, (System.nanoTime() - start) / 1e6);
+            if (mode == Mode.LAZY_ROCKSDB && corpus.jobs.size() >= 5 * count) {
+                later(lab, server, nearestInSize(corpus.jobs, 5 * count), count);
             }
+        }
+        if (mode == Mode.LAZY_ROCKSDB) {
+            parse(lab, Measure.PARSE, mode, jobs);
+        }
+    }
+
+    /** Times the second fifth of the jobs once all others are open, and the JVM has compiled. */
+    private static void later(Lab lab, Server server, List<Job> jobs, int fifth)
+            throws IOException {
+        for (Job job : jobs.subList(2 * fifth, jobs.size())) {
+            server.get(job.path());
+        }
+        List<Job> timed = jobs.subList(fifth, 2 * fifth);
+        for (Job job : timed) {
+            lab.results.add(Measure.LATER_OPEN, server.mode, server.time("GET", job.path()));
+        }
+        for (Job job : timed) {
+            Checks.entry(server, job, "");
+        }
+        parse(lab, Measure.LATER_PARSE, server.mode, timed);
+    }
+
+    /** The checks have warmed up the parser. */
+    private static void parse(Lab lab, Measure measure, Mode mode, List<Job> jobs)
+            throws IOException {
+        for (Job job : jobs) {
+            long start = System.nanoTime();
+            Job.parse(job.file);
+            lab.results.add(measure, mode, (System.nanoTime() - start) / 1e6);
         }
     }
 

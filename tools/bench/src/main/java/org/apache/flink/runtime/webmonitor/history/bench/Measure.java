@@ -27,6 +27,8 @@ enum Measure {
     PARSE("Parsing a job near 1 MB, in the benchmark's own process", "ms"),
     VERY_FIRST_OPEN("First opening, as a process's first", "ms"),
     OPEN("First opening of a job near 1 MB", "ms"),
+    LATER_PARSE("Parsing the jobs of the next measure", "ms"),
+    LATER_OPEN("First opening of a job near 1 MB, after four times as many others", "ms"),
     OPEN_WHILE_LOADING("First opening while the rest is loaded", "ms"),
     SMALL_ENTRY("Warm requests, small entry", "/s"),
     JOB_PAGE("Warm requests, job page", "/s"),

@@ -53,6 +53,12 @@ final class Report {
             within(Measure.OPEN, mode, 0.5, "stock's time per job", stock(Measure.LOADED_PER_JOB));
         } else {
             within(Measure.OPEN, mode, 4, "parsing it", results.median(Measure.PARSE, mode));
+            within(
+                    Measure.LATER_OPEN,
+                    mode,
+                    4,
+                    "parsing it",
+                    results.median(Measure.LATER_PARSE, mode));
         }
         atMost(Measure.OPEN_WHILE_LOADING, mode, 250, ", p99", Samples::p99);
         gains(Measure.SMALL_ENTRY, mode, 1.5);
