@@ -171,7 +171,16 @@ final class EntryScanner {
         int limit = end;
         int length = 0;
         int allBits = 0;
+        int wordEnd = from;
         for (int at = from; at < limit; ) {
+            if (at >= wordEnd) {
+                int plainEnd = PlainWords.skip(in, at, limit);
+                length = PlainWords.unescape(in, at, plainEnd, out, length);
+                at = plainEnd;
+                // The word that is not plain goes byte by byte.
+                wordEnd = at + Long.BYTES;
+                continue;
+            }
             byte next = in[at++];
             if (next == '\\') {
                 if (at == limit) {

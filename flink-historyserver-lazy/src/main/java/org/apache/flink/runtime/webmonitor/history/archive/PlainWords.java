@@ -49,6 +49,18 @@ final class PlainWords {
         return at;
     }
 
+    /** Appends what {@link #skip} has passed, without its backslashes. Returns the new length. */
+    static int unescape(byte[] text, int from, int to, byte[] target, int length) {
+        int next = length;
+        for (int at = from; at < to; at++) {
+            byte each = text[at];
+            target[next] = each;
+            // No branch: backslashes come too often, and too irregularly, to be predicted.
+            next += -(each ^ '\\') >>> 31;
+        }
+        return next;
+    }
+
     /** Returns the top bit of each byte that is this character, for a word of ASCII. */
     private static long find(long word, char wanted) {
         return ~((word ^ (wanted * EACH_BYTE)) + ~TOP_BITS) & TOP_BITS;
