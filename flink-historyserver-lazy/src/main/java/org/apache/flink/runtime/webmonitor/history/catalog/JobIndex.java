@@ -20,6 +20,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 
+import javax.annotation.Nullable;
+
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +52,12 @@ public final class JobIndex {
     private final int[] nameStarts;
     private final boolean[] hasLongName;
 
-    public JobIndex(List<CatalogEntry> jobs) {
+    /**
+     * Indexes a snapshot of the list.
+     *
+     * @param earlier the index of an earlier snapshot, which spares visiting the rows that it has
+     */
+    public JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier) {
         int size = jobs.size();
         this.jobs = jobs;
         endTimes = new long[size];
@@ -58,18 +65,41 @@ public final class JobIndex {
         nameStarts = new int[size + 1];
         hasLongName = new boolean[size];
         ids = new ArchiveId[size];
-        StringBuilder allNames = new StringBuilder();
+        StringBuilder allNames = new StringBuilder(earlier == null ? 0 : earlier.names.length());
+        int at = 0;
         for (int i = 0; i < size; i++) {
-            ListRow row = jobs.get(i).row();
-            endTimes[i] = row.endTime();
-            states[i] = row.state();
-            ids[i] = row.id();
-            hasLongName[i] = row.name().length() > LONGEST_COPIED_NAME;
-            allNames.append(hasLongName[i] ? "" : fold(row.name())).append(SEPARATOR);
+            CatalogEntry job = jobs.get(i);
+            at = earlier == null ? 0 : earlier.seek(job, at);
+            if (earlier != null && at < earlier.ids.length && earlier.jobs.get(at) == job) {
+                endTimes[i] = earlier.endTimes[at];
+                states[i] = earlier.states[at];
+                ids[i] = earlier.ids[at];
+                hasLongName[i] = earlier.hasLongName[at];
+                allNames.append(earlier.names, earlier.nameStarts[at], earlier.nameStarts[at + 1]);
+                at++;
+            } else {
+                ListRow row = job.row();
+                endTimes[i] = row.endTime();
+                states[i] = row.state();
+                ids[i] = row.id();
+                hasLongName[i] = row.name().length() > LONGEST_COPIED_NAME;
+                allNames.append(hasLongName[i] ? "" : fold(row.name())).append(SEPARATOR);
+            }
             nameStarts[i + 1] = allNames.length();
         }
 
         names = allNames.toString();
+    }
+
+    /** Returns the job's position from a given one on, or else that of the first older job. */
+    private int seek(CatalogEntry job, int from) {
+        int at = from;
+        while (at < ids.length
+                && jobs.get(at) != job
+                && ListRow.NEWEST_FIRST.compare(jobs.get(at).row(), job.row()) <= 0) {
+            at++;
+        }
+        return at;
     }
 
     /** Returns whether this was made from that very snapshot. */

@@ -75,8 +75,7 @@ final class JobSearch {
     private synchronized JobIndex indexOf(List<CatalogEntry> jobs) {
         JobIndex index = lastIndex.get();
         if (index == null || !index.isOf(jobs)) {
-            lastIndex.clear();
-            index = new JobIndex(jobs);
+            index = new JobIndex(jobs, index);
             lastIndex = new SoftReference<>(index);
         }
         return index;

@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.rest;
 
+import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
 
 import org.junit.jupiter.api.AfterAll;
@@ -27,14 +28,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 
 import static org.apache.flink.runtime.webmonitor.history.TestArchive.job;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -104,6 +111,34 @@ class JobListITCase {
     void namesABadValue(String query) throws IOException {
         assertThat(server.error("/jobs/overview?" + query, 400))
                 .contains("'" + query.split("=")[0] + "'");
+    }
+
+    @Test
+    void aSearchFollowsArrivalsReplacementsAndDeletions(@TempDir Path changing) throws Exception {
+        Random random = new Random(3);
+        Map<Integer, String> names = new TreeMap<>(Comparator.reverseOrder());
+        try (TestServer searched = new TestServer(changing, "archive.fetch.mode=LAZY")) {
+            for (int change = 1; change <= 150; change++) {
+                int number = 1 + random.nextInt(20);
+                if (random.nextInt(3) == 0) {
+                    Files.deleteIfExists(changing.resolve(TestArchive.id(number)));
+                    names.remove(number);
+                } else {
+                    // Each name has a length of its own, so that its file is seen to have changed.
+                    names.put(
+                            number,
+                            "x".repeat(3 * change) + (random.nextBoolean() ? "hit!" : "miss"));
+                    TestArchive.job(number).name(names.get(number)).writeTo(changing);
+                }
+                if (change % 3 == 0) {
+                    assertThat(searched.scan().jobs("?name=hit&state=finished&from=1"))
+                            .isEqualTo(
+                                    names.keySet().stream()
+                                            .filter(job -> names.get(job).contains("hit"))
+                                            .collect(Collectors.toList()));
+                }
+            }
+        }
     }
 
     @Test
