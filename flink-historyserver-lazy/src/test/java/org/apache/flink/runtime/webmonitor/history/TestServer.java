@@ -110,16 +110,12 @@ public final class TestServer implements AutoCloseable {
     public TestServer settle() throws Exception {
         scan();
         if (runtime.retention().hasPolicy()) {
-            await(() -> runtime.catalog().all().noneMatch(TestServer::awaitsType));
+            await(() -> runtime.catalog().all().noneMatch(CatalogEntry::awaitsType));
         }
         for (ArchiveFolder folder : runtime.scanner().folders()) {
             runtime.retention().clean(folder).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         }
         return maintain();
-    }
-
-    private static boolean awaitsType(CatalogEntry entry) {
-        return entry.type().isEmpty() && entry.failure().isEmpty();
     }
 
     public TestServer maintain() throws Exception {

@@ -68,14 +68,7 @@ public final class ListRow {
         this.otherFields = otherFields.intern();
     }
 
-    /** Parses the entry that holds an archive's row: {@code {"jobs":[<row>]}}. */
-    public static ListRow parse(ArchiveKind kind, byte[] overview) throws ArchiveException {
-        return parse(kind, overview, false);
-    }
-
-    /**
-     * Parses what {@link #toOverview} gave for a row, which does not say if it {@link #isLegacy}.
-     */
+    /** Parses {@code {"jobs":[<row>]}}, which does not say whether the row {@link #isLegacy}. */
     public static ListRow parse(ArchiveKind kind, byte[] overview, boolean isLegacy)
             throws ArchiveException {
         return ListRowParser.parse(kind, kind.collection(), overview, isLegacy);

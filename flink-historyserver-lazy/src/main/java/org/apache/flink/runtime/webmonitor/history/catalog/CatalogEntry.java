@@ -115,6 +115,11 @@ public final class CatalogEntry {
         return row == null && failure == null;
     }
 
+    /** Returns whether the head has been read without giving the type, and no read has failed. */
+    public boolean awaitsType() {
+        return row != null && type == null && failure == null;
+    }
+
     /** Returns whether the archive has a row and is not known to be bad. */
     public boolean isServable() {
         ArchiveFailure failed = failure;

@@ -80,12 +80,12 @@ final class HeadReader {
     }
 
     private void readType(CatalogEntry entry) {
-        if (lacksType(entry)) {
+        if (entry.awaitsType()) {
             queue.submit(
                     ReadQueue.Priority.TYPE,
                     entry.file().modificationTime(),
                     () -> {
-                        if (lacksType(entry)) {
+                        if (entry.awaitsType()) {
                             read(
                                     entry,
                                     () ->
@@ -94,10 +94,6 @@ final class HeadReader {
                         }
                     });
         }
-    }
-
-    private static boolean lacksType(CatalogEntry entry) {
-        return entry.row != null && entry.type == null && entry.failure == null;
     }
 
     private void read(CatalogEntry entry, ThrowingRunnable<ArchiveException> step) {

@@ -45,9 +45,10 @@ final class EntryRoute implements Route {
     }
 
     CompletableFuture<Response> answer(EntryPath path) {
-        Optional<ResponseCache.Cached> cached = cache.get(path);
-        if (cached.isPresent() && archives.isCurrent(path.archive(), cached.get().version)) {
-            return cached.get().response.now();
+        Optional<Response> cached =
+                cache.get(path, version -> archives.isCurrent(path.archive(), version));
+        if (cached.isPresent()) {
+            return cached.get().now();
         }
         return archives.read(path.archive(), archive -> read(archive, path))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
@@ -55,9 +56,9 @@ final class EntryRoute implements Route {
 
     private Response read(OpenArchive archive, EntryPath path) throws IOException {
         // Of many who waited for one load or one large entry, only the first need do the work.
-        Optional<ResponseCache.Cached> cached = cache.get(path);
-        if (cached.isPresent() && cached.get().version == archive.version()) {
-            return cached.get().response;
+        Optional<Response> cached = cache.get(path, version -> version == archive.version());
+        if (cached.isPresent()) {
+            return cached.get();
         }
         Optional<byte[]> entry = archive.read(path.name());
         if (entry.isEmpty()) {
@@ -68,10 +69,7 @@ final class EntryRoute implements Route {
     }
 
     private static Response missing(OpenArchive archive, EntryPath path) throws IOException {
-        Optional<byte[]> note =
-                archive.source().folder().holdsSummaries()
-                        ? archive.read(SummaryNote.ENTRY)
-                        : Optional.empty();
+        Optional<byte[]> note = SummaryNote.readFrom(archive);
         Optional<String> reason =
                 note.isPresent() ? SummaryNote.explain(note.get(), path.name()) : Optional.empty();
         return reason.map(text -> Response.error(HttpResponseStatus.NOT_FOUND, text))

@@ -62,9 +62,9 @@ final class FinderDetailRoute implements Route {
     }
 
     private CompletableFuture<Response> answer(ArchiveId id) {
-        Optional<ResponseCache.Cached> cached = cache.get(id);
-        if (cached.isPresent() && archives.isCurrent(id, cached.get().version)) {
-            return cached.get().response.now();
+        Optional<Response> cached = cache.get(id, version -> archives.isCurrent(id, version));
+        if (cached.isPresent()) {
+            return cached.get().now();
         }
         return archives.read(id, job -> cache.put(id, describe(job), job.version()))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
@@ -75,10 +75,7 @@ final class FinderDetailRoute implements Route {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.FACTORY.createGenerator(bytes)) {
             json.writeStartObject();
-            Optional<byte[]> note =
-                    job.source().folder().holdsSummaries()
-                            ? job.read(SummaryNote.ENTRY)
-                            : Optional.empty();
+            Optional<byte[]> note = SummaryNote.readFrom(job);
             if (note.isPresent()) {
                 json.writeStringField("summary-only", SummaryNote.describe(note.get()));
             }

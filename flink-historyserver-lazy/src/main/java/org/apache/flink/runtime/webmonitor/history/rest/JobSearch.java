@@ -86,7 +86,7 @@ final class JobSearch {
         long unread = 0;
         if (query.needsTypes()) {
             scanner.wantTypes();
-            unread = all.stream().filter(JobSearch::awaitsType).count();
+            unread = all.stream().filter(CatalogEntry::awaitsType).count();
         }
         if (unread == 0) {
             jobs.complete(all);
@@ -98,9 +98,5 @@ final class JobSearch {
                     new UnavailableException(
                             "The types of " + unread + " jobs are still being read."));
         }
-    }
-
-    private static boolean awaitsType(CatalogEntry job) {
-        return job.type().isEmpty() && job.failure().isEmpty();
     }
 }

@@ -20,6 +20,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The answers that were given lately, bounded by their size. A hit is served on the event loop,
@@ -46,6 +47,12 @@ final class ResponseCache {
 
     ResponseCache(long maxWeight) {
         this.maxWeight = maxWeight;
+    }
+
+    /** Returns an answer if its version passes the test, which runs outside the lock. */
+    Optional<Response> get(Object key, Predicate<Object> isCurrent) {
+        return get(key).filter(cached -> isCurrent.test(cached.version))
+                .map(cached -> cached.response);
     }
 
     synchronized Optional<Cached> get(Object key) {

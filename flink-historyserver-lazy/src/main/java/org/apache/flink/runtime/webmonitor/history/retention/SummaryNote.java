@@ -19,9 +19,11 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
+import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +81,11 @@ public final class SummaryNote {
                     json.writeEndArray();
                     json.writeEndObject();
                 });
+    }
+
+    /** Reads an archive's note. Only one in the summary folder counts as having any. */
+    public static Optional<byte[]> readFrom(OpenArchive archive) throws IOException {
+        return archive.source().folder().holdsSummaries() ? archive.read(ENTRY) : Optional.empty();
     }
 
     /** Says when the job became a summary, and by which options. */

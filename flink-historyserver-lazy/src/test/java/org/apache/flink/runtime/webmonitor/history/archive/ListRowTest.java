@@ -41,7 +41,7 @@ class ListRowTest {
     private final ObjectNode row = TestArchive.job(1).name("a \"b\" \\ \n</script>").row();
 
     private ListRow parse() throws ArchiveException {
-        return ListRow.parse(ArchiveKind.JOB, ("{\"jobs\":[" + row + "]}").getBytes(UTF_8));
+        return ListRow.parse(ArchiveKind.JOB, ("{\"jobs\":[" + row + "]}").getBytes(UTF_8), false);
     }
 
     @Test

@@ -213,7 +213,7 @@ class LogUrlPatternTest {
         assertThat(pattern(pattern).needsJob()).isTrue();
         return pattern(pattern)
                 .url(
-                        ListRow.parse(ArchiveKind.JOB, json(overview)),
+                        ListRow.parse(ArchiveKind.JOB, json(overview), false),
                         taskManagerId,
                         name -> {
                             read.add(name);
