@@ -43,6 +43,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -178,9 +179,12 @@ class RemoteRetentionE2ECase {
         Set<String> left = Set.copyOf(store.files(ARCHIVES));
         List<Archive> summaries = new ArrayList<>();
         for (Map.Entry<String, Archive> job : jobs.entrySet()) {
-            if (left.contains(job.getKey())) {
-                assertThat(store.get(ARCHIVES + '/' + job.getKey()))
-                        .isEqualTo(job.getValue().bytes());
+            Optional<byte[]> archive =
+                    left.contains(job.getKey())
+                            ? unlessJustDeleted(job.getKey())
+                            : Optional.empty();
+            if (archive.isPresent()) {
+                assertThat(archive.get()).isEqualTo(job.getValue().bytes());
             } else {
                 Archive summary = Archive.parse(store.get(SUMMARIES + '/' + job.getValue().id()));
                 assertIsSummaryOf(job.getValue(), summary);
@@ -191,6 +195,18 @@ class RemoteRetentionE2ECase {
             assertThat(store.get(ARCHIVES + '/' + file.getKey())).isEqualTo(file.getValue());
         }
         return summaries;
+    }
+
+    /** The store may carry out a killed server's last request after the listing. */
+    private Optional<byte[]> unlessJustDeleted(String archive) throws Exception {
+        try {
+            return Optional.of(store.get(ARCHIVES + '/' + archive));
+        } catch (IOException e) {
+            if (store.files(ARCHIVES).contains(archive)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private static void assertIsSummaryOf(Archive job, Archive summary) {
@@ -215,13 +231,7 @@ class RemoteRetentionE2ECase {
         ServerSetup setup = connect.apply(ServerSetup.stock(Flink.NEWEST, work.resolve("stock")));
         setup.quickStart().option("historyserver.archive.fs.dir", store.uri(SUMMARIES));
         try (ServerProcess stock = setup.start()) {
-            // Stock's list is empty or torn while it writes it.
-            stock.await(
-                    "stock lists every summary",
-                    () -> {
-                        String list = new String(stock.get(Archive.JOB_LIST).body(), UTF_8);
-                        return Archive.jobIds(summaries).stream().allMatch(list::contains);
-                    });
+            Answers.awaitListedByStock(stock, summaries);
             Answers.assertServes(stock, summaries);
         }
     }

@@ -83,8 +83,10 @@ final class StockAnswers {
         ServerSetup setup = configure(ServerSetup.stock(flink, work));
         long start = System.nanoTime();
         try (ServerProcess stock = setup.start()) {
-            stock.await("stock lists everything", () -> listsEverything(stock));
+            Answers.awaitListedByStock(stock, archives);
             reportTimeToList("stock", start);
+            // Stock unpacks a page when first asked, and two paths lead to this one.
+            stock.text("/");
             inParallel(path -> answers.put(path, get(stock, path)));
         }
         assertThat(archivedPaths).allMatch(path -> answers.get(path).status == 200);
@@ -111,16 +113,6 @@ final class StockAnswers {
         System.out.printf(
                 "%s, %s archives: %s listed them after %.1f s%n",
                 flink, archives.size(), server, (System.nanoTime() - start) / 1e9);
-    }
-
-    /** Stock's lists are empty or torn while it writes them. */
-    private boolean listsEverything(ServerProcess stock) throws IOException {
-        String jobs = get(stock, Archive.JOB_LIST).text();
-        String applications = get(stock, Archive.APPLICATION_LIST).text();
-        return jobs.endsWith("]}")
-                && archives.stream()
-                        .allMatch(each -> (each.isJob() ? jobs : applications).contains(each.id()))
-                && (archives.stream().allMatch(Archive::isJob) || applications.endsWith("]}"));
     }
 
     /** Returns the lists, the UI's files, stock's other routes, and paths that no archive has. */

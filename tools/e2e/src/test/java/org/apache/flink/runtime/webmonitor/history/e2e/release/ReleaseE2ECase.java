@@ -98,7 +98,8 @@ class ReleaseE2ECase {
             ChildProcess.run(installer, "--uninstall", home);
             assertThat(programFiles(flink)).isEqualTo(stock);
             ServerProcess theirs = flink.startHistoryServer();
-            theirs.await("stock has the job", () -> theirs.get(job.path()).statusCode() == 200);
+            Answers.awaitListedByStock(theirs, List.of(job));
+            Answers.assertServes(theirs, List.of(job));
             assertThat(theirs.get("/history/status").statusCode()).isEqualTo(404);
         }
     }
