@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.e2e;
 
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.InMemory;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.MadeUpArchives;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.RealArchives;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
@@ -47,13 +48,17 @@ class DifferentialE2ECase {
 
     @TempDir Path work;
 
+    /** For the servers that write a file for each entry. */
+    @TempDir(factory = InMemory.class)
+    Path manyFiles;
+
     @Test
     void allFourModesAgreeOnTheOldestFlink() throws Exception {
         MadeUpArchives.legacyJob(1).writeTo(work.resolve("legacy"));
         StockAnswers stock =
                 new StockAnswers(
                         Flink.OLDEST,
-                        work.resolve("stock"),
+                        manyFiles.resolve("stock"),
                         RealArchives.tenShared(),
                         RealArchives.writtenBy(Flink.OLDEST),
                         work.resolve("legacy"));
@@ -116,15 +121,16 @@ class DifferentialE2ECase {
     private StockAnswers stockOnTheNewestFlink(Path shared) throws Exception {
         return new StockAnswers(
                 Flink.NEWEST,
-                work.resolve("stock"),
+                manyFiles.resolve("stock"),
                 shared,
                 RealArchives.writtenBy(Flink.OLDEST),
                 RealArchives.writtenBy(Flink.NEWEST));
     }
 
     private void assertBothModesAgree(StockAnswers stock, String storage) throws Exception {
+        Path home = storage.equals("FILE") ? manyFiles : work;
         for (String mode : List.of("EAGER", "LAZY")) {
-            stock.assertOursAgrees(mode, storage, work.resolve(mode + '-' + storage));
+            stock.assertOursAgrees(mode, storage, home.resolve(mode + '-' + storage));
         }
     }
 }

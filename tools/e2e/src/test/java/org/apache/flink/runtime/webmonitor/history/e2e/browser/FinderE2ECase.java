@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.e2e.browser;
 
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Archive;
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.InMemory;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.RealArchives;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
 import org.apache.flink.runtime.webmonitor.history.harness.SampleArchives;
@@ -28,11 +29,8 @@ import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.AnnotatedElementContext;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.io.TempDirFactory;
 import org.openqa.selenium.Keys;
 
 import java.io.IOException;
@@ -202,23 +200,11 @@ class FinderE2ECase {
         browser.screenshot("finder-unreadable");
     }
 
-    /** On a disk, writing and deleting 100,000 files can take longer than all else here. */
-    static final class InMemory implements TempDirFactory {
-        @Override
-        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext context)
-                throws IOException {
-            Path memory = Path.of("/dev/shm");
-            return Files.isWritable(memory) && memory.toFile().getUsableSpace() > 2L << 30
-                    ? Files.createTempDirectory(memory, "junit-")
-                    : Files.createTempDirectory("junit-");
-        }
-    }
-
     @Test
     void searchesAHundredThousandJobsWhileTheyLoad(
-            @TempDir(factory = InMemory.class, cleanup = CleanupMode.ALWAYS) Path work)
+            @TempDir(factory = InMemory.class, cleanup = CleanupMode.ALWAYS) Path folder,
+            @TempDir Path work)
             throws Exception {
-        Path folder = Files.createDirectories(work.resolve("archives"));
         int failed = Jobs.writeMany(100_000, folder);
         try (ServerProcess large = setUp(work).archives(folder).mode("EAGER", "ROCKSDB").start()) {
             browser.open(large.uri("/history/"));
