@@ -26,7 +26,10 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.InvalidPathException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Parses and compares the folders that options name, seeing through symbolic links. */
 @Internal
@@ -39,6 +42,17 @@ public final class Folders {
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
+    }
+
+    /**
+     * Splits a comma-separated list of locations, and leaves out empty ones. A YAML list arrives
+     * here in brackets, with its items perhaps in quotes.
+     */
+    public static List<String> split(String list) {
+        return Arrays.stream(list.trim().replaceAll("^\\[(.*)]$", "$1").split(","))
+                .map(item -> item.trim().replaceAll("^(['\"])(.*)\\1$", "$2"))
+                .filter(location -> !location.isEmpty())
+                .collect(Collectors.toList());
     }
 
     /** Parses a plain path or a {@code file:} URI. */

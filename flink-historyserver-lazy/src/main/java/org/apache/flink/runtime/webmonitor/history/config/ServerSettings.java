@@ -109,16 +109,10 @@ public final class ServerSettings {
     public static List<Path> archiveFolders(OptionValues options) {
         ConfigOption<String> option = HistoryServerOptions.HISTORY_SERVER_ARCHIVE_DIRS;
         String valid = "a comma-separated list of folders, such as hdfs:///flink/archives";
-        // A YAML list arrives here in brackets, with its items perhaps in quotes.
-        String list = options.text(option).orElse("").replaceAll("^\\[(.*)]$", "$1");
         Map<Object, Path> folders = new LinkedHashMap<>();
-        for (String item : list.split(",", -1)) {
-            String location = item.trim().replaceAll("^(['\"])(.*)\\1$", "$2");
-            if (!location.isEmpty()) {
-                Path folder =
-                        Folders.parse(location).orElseThrow(() -> options.invalid(option, valid));
-                folders.putIfAbsent(Folders.identity(folder), folder);
-            }
+        for (String location : Folders.split(options.text(option).orElse(""))) {
+            Path folder = Folders.parse(location).orElseThrow(() -> options.invalid(option, valid));
+            folders.putIfAbsent(Folders.identity(folder), folder);
         }
         if (folders.isEmpty()) {
             throw new IllegalConfigurationException(

@@ -25,7 +25,8 @@ import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.webmonitor.history.archive.Texts;
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
+import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 
 import java.io.File;
 import java.util.List;
@@ -74,15 +75,15 @@ final class FileSystems {
 
     private static List<Path> configured(Configuration configuration) {
         ConfigOption<String> option = HistoryServerOptions.HISTORY_SERVER_ARCHIVE_DIRS;
-        List<Path> paths = ArchiveFinder.parsePaths(configuration.getOptional(option).orElse(""));
-        if (paths.isEmpty()) {
+        OptionValues options = new OptionValues(configuration);
+        if (options.text(option).isEmpty()) {
             throw new CommandException(
                     ExitCode.USAGE,
                     "Name archive folders or files, or a --config-dir that sets "
                             + option.key()
                             + '.');
         }
-        return paths;
+        return ServerSettings.archiveFolders(options);
     }
 
     /** What is no URI is a local file, even with a colon in its name. */

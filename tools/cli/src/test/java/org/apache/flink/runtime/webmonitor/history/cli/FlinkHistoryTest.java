@@ -144,6 +144,24 @@ class FlinkHistoryTest {
                 .contains("http://m?j=orders");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "DIR/one , DIR/two,",
+                "[DIR/one, DIR/two]",
+                "['file://DIR/one', \"file://DIR/two\"]",
+                "\n  - file://DIR/one\n  - DIR/two\n  - DIR/one/"
+            })
+    void takesTheFolderListInEveryFormThatTheServerDoes(String list) throws IOException {
+        TestArchive.typical(1).writeTo(folder.resolve("one"));
+        TestArchive.typical(2).writeTo(folder.resolve("two"));
+        Files.writeString(
+                folder.resolve("config.yaml"),
+                "historyserver.archive.fs.dir: " + list.replace("DIR", folder.toString()));
+        assertThat(succeed("jobs", "--config-dir", folder, "-c", "job_id").lines())
+                .containsExactlyInAnyOrder("job_id", JOB, TestArchive.id(2));
+    }
+
     @Test
     void selectsJobsByTheIdInsideTheFile() throws IOException {
         Files.write(folder.resolve(TestArchive.id(9)), TestArchive.typical(1).bytes());

@@ -21,9 +21,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.HeapBudget;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.config.Folders;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveTable;
 import org.apache.flink.table.factories.FactoryUtil;
 
@@ -58,7 +58,7 @@ final class TableSettings implements Serializable {
         Configuration configuration = Configuration.fromMap(options);
         OptionValues values = new OptionValues(configuration);
         String pathList = configuration.get(HistoryConnectorOptions.PATH);
-        paths = ArchiveFinder.parsePaths(pathList).toArray(new Path[0]);
+        paths = Folders.split(pathList).stream().map(Path::new).toArray(Path[]::new);
         if (paths.length == 0) {
             throw values.invalid(HistoryConnectorOptions.PATH, "archive folders or files");
         }

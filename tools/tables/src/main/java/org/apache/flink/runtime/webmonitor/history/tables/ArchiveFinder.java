@@ -32,7 +32,6 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,15 +40,6 @@ import java.util.stream.Collectors;
 /** Finds the archives at the paths that a user names. */
 @Internal
 public final class ArchiveFinder {
-    /** Splits a comma-separated list, as {@code historyserver.archive.fs.dir} is. */
-    public static List<Path> parsePaths(String list) {
-        return Arrays.stream(list.split(","))
-                .map(String::trim)
-                .filter(path -> !path.isEmpty())
-                .map(Path::new)
-                .collect(Collectors.toList());
-    }
-
     /**
      * Returns the archives of both kinds at these paths, each once. A path is a file of any name,
      * an archive folder, or a folder within the layout of Flink 2.3.
