@@ -51,12 +51,12 @@ final class ExceptionFields {
     private boolean hasTaskList;
     private boolean hasHistory;
 
-    private ExceptionFields(byte[] entry, ServedEntries.Siblings siblings) {
+    private ExceptionFields(byte[] entry, JobEntries siblings) {
         this.edits = new JsonEdits(entry);
         this.ids = new TaskManagerIds(siblings);
     }
 
-    static byte[] complete(byte[] entry, ServedEntries.Siblings siblings) throws IOException {
+    static byte[] complete(byte[] entry, JobEntries siblings) throws IOException {
         ExceptionFields fields = new ExceptionFields(entry, siblings);
         // Siblings are read after the walk, which would take their failures for the entry's.
         return JsonCursor.walk(entry, fields::read) ? fields.write() : entry;

@@ -40,7 +40,7 @@ import java.io.UncheckedIOException;
 public final class Json {
 
     /** Far beyond anything that Flink writes, and far below what would overflow a stack. */
-    private static final int MAX_DEPTH = 200;
+    static final int MAX_DEPTH = 200;
 
     public static final JsonFactory FACTORY = newFactory();
 

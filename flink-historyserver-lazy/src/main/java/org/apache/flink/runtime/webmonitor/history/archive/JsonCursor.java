@@ -35,8 +35,6 @@ import java.util.Set;
  */
 final class JsonCursor {
 
-    private static final int MAX_DEPTH = 200;
-
     /** Sees the value of each field. What it does not walk itself is skipped. */
     @FunctionalInterface
     interface FieldVisitor {
@@ -148,7 +146,7 @@ final class JsonCursor {
     }
 
     private boolean enter(JsonToken start) throws IOException {
-        if (isAt(start) && ++depth > MAX_DEPTH) {
+        if (isAt(start) && ++depth > Json.MAX_DEPTH) {
             throw new IOException("It is nested too deeply.");
         }
         return isAt(start);

@@ -58,14 +58,14 @@ public final class RootException {
                         : OptionalLong.empty();
         for (String field : List.of("taskName", "task", "endpoint", "taskManagerId")) {
             JsonSpan value = origin.get(field);
-            if (value != null && !value.text().isEmpty() && !value.text().equals("(unassigned)")) {
+            if (value != null && Addresses.isAssigned(value.text())) {
                 this.origin.put(field, value.text());
             }
         }
     }
 
     /** Reads a job's root exception, of any Flink version. It is empty if there is none. */
-    public static Optional<RootException> of(ServedEntries.Siblings entries) throws IOException {
+    public static Optional<RootException> of(JobEntries entries) throws IOException {
         Optional<byte[]> archived = entries.read(ExceptionFields.ENTRY);
         if (archived.isEmpty()) {
             return Optional.empty();
@@ -175,7 +175,7 @@ public final class RootException {
 
         private static boolean isPlaced(Map<String, JsonSpan> exception) {
             JsonSpan endpoint = exception.get("endpoint");
-            return endpoint != null && endpoint.isText() && !endpoint.text().equals("(unassigned)");
+            return endpoint != null && Addresses.isAssigned(endpoint.text());
         }
 
         Optional<RootException> result() {

@@ -21,7 +21,6 @@ import org.apache.flink.annotation.Internal;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -35,21 +34,14 @@ public final class ServedEntries {
 
     private static final Pattern VERTEX =
             Pattern.compile("/vertices/[^/]+(/taskmanagers|/subtasktimes)?");
-    private static final Pattern PORT = Pattern.compile(":-?\\d{1,5}$");
     private static final Set<String> ADDRESSES = Set.of("host", "endpoint");
-
-    /** Reads the archive's other entries, by what follows the id in their paths. */
-    @FunctionalInterface
-    public interface Siblings {
-        Optional<byte[]> read(String name) throws IOException;
-    }
 
     /**
      * Returns the entry to serve: the same array if it lacks nothing and hides nothing.
      *
      * @throws IOException only what {@code siblings} throws
      */
-    public static byte[] of(EntryPath path, byte[] entry, Siblings siblings) throws IOException {
+    public static byte[] of(EntryPath path, byte[] entry, JobEntries siblings) throws IOException {
         String name = path.name();
         if (Secrets.mayBeIn(name)) {
             return Secrets.mask(name, entry);
@@ -110,7 +102,7 @@ public final class ServedEntries {
             return;
         }
         if (wantsHost) {
-            String host = PORT.matcher(known.text()).replaceFirst("");
+            String host = Addresses.withoutPort(known.text());
             edits.addField(cursor.position(), "host", JsonSpan.quote(host));
         } else {
             edits.addField(cursor.position(), "endpoint", known);

@@ -34,24 +34,23 @@ import java.util.regex.Pattern;
 final class TaskManagerIds {
 
     private static final Set<String> FIELDS = Set.of("host", "endpoint", "taskmanager-id");
-    private static final String UNASSIGNED = "(unassigned)";
 
     /** An exception has a host's full name, and a vertex may have only its first part. */
     private static final Pattern DOMAIN = Pattern.compile("^([^.:]+)\\.[^:]*[a-zA-Z][^:.]*(:.*)$");
 
     private static final int LONGEST_LOCATION = 300;
 
-    private final ServedEntries.Siblings siblings;
+    private final JobEntries siblings;
     private final Map<String, Set<String>> idsByAddress = new HashMap<>();
     private boolean hasRead;
 
-    TaskManagerIds(ServedEntries.Siblings siblings) {
+    TaskManagerIds(JobEntries siblings) {
         this.siblings = siblings;
     }
 
     /** Returns the id, unless no TaskManager had that address or several did. */
     Optional<String> at(String location) throws IOException {
-        if (location.equals(UNASSIGNED) || location.length() > LONGEST_LOCATION) {
+        if (!Addresses.isAssigned(location) || location.length() > LONGEST_LOCATION) {
             return Optional.empty();
         }
         if (!hasRead) {
@@ -90,7 +89,7 @@ final class TaskManagerIds {
                 row -> {
                     JsonSpan idField = row.remove("taskmanager-id");
                     String id = idField == null ? "" : idField.text();
-                    if (!id.isEmpty() && !id.equals(UNASSIGNED)) {
+                    if (Addresses.isAssigned(id)) {
                         for (JsonSpan address : row.values()) {
                             idsByAddress
                                     .computeIfAbsent(address.text(), any -> new HashSet<>())

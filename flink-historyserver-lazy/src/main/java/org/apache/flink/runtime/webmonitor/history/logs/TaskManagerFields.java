@@ -17,12 +17,12 @@
 package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.Addresses;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,15 +34,10 @@ public final class TaskManagerFields {
     /** By preference: {@code endpoint} has the full name where {@code host} has its first part. */
     private static final List<String> ADDRESSES = List.of("endpoint", "host", "location");
 
-    private static final String UNASSIGNED = "(unassigned)";
-
     /** The fields that this class reads. */
     public static final List<String> NAMES =
             Stream.concat(IDS.stream(), ADDRESSES.stream())
                     .collect(Collectors.toUnmodifiableList());
-
-    /** The port is -1 where a TaskManager has no network stack, as in a MiniCluster. */
-    private static final Pattern PORT = Pattern.compile(":-?\\d{1,5}$");
 
     /** Returns the TaskManager's id, unless the object is of a task that never got one. */
     public static Optional<String> id(JsonNode object) {
@@ -52,7 +47,7 @@ public final class TaskManagerFields {
     /** Returns the TaskManager's host, without a port. */
     public static Optional<String> host(JsonNode object) {
         return firstAssigned(object, ADDRESSES)
-                .map(address -> withoutBrackets(PORT.matcher(address).replaceFirst("")))
+                .map(address -> withoutBrackets(Addresses.withoutPort(address)))
                 .filter(host -> !host.isEmpty());
     }
 
@@ -65,7 +60,7 @@ public final class TaskManagerFields {
     private static Optional<String> firstAssigned(JsonNode object, List<String> fields) {
         for (String field : fields) {
             String value = object.path(field).textValue();
-            if (value != null && !value.isEmpty() && !value.equals(UNASSIGNED)) {
+            if (value != null && Addresses.isAssigned(value)) {
                 return Optional.of(value);
             }
         }

@@ -88,10 +88,7 @@ final class RetentionCommand extends Subcommand {
             if (!mayBeMissing || folder.getFileSystem().exists(folder)) {
                 for (ArchiveFile file : ArchiveLayout.listAll(new ArchiveDirectory(folder))) {
                     if (file.namedId().kind() == ArchiveKind.JOB) {
-                        jobs.put(
-                                new ArchiveLocation(
-                                        file.path(), file.length(), file.modificationTime()),
-                                file);
+                        jobs.put(ArchiveLocation.of(file), file);
                     }
                 }
             }

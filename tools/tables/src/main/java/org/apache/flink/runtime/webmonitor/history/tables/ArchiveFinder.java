@@ -89,12 +89,7 @@ public final class ArchiveFinder {
             return List.of(
                     new ArchiveLocation(path, status.getLen(), status.getModificationTime()));
         }
-        return list(folder).stream()
-                .map(
-                        file ->
-                                new ArchiveLocation(
-                                        file.path(), file.length(), file.modificationTime()))
-                .collect(Collectors.toList());
+        return list(folder).stream().map(ArchiveLocation::of).collect(Collectors.toList());
     }
 
     /** Some object stores report a folder as an empty file. An archive may be one too. */

@@ -45,6 +45,10 @@ public final class ArchiveLocation {
         this.modificationTime = modificationTime;
     }
 
+    public static ArchiveLocation of(ArchiveFile file) {
+        return new ArchiveLocation(file.path(), file.length(), file.modificationTime());
+    }
+
     public Path path() {
         return path;
     }
