@@ -198,7 +198,13 @@ final class BackgroundLoads implements AutoCloseable {
 
         void follow(Deque<CatalogEntry> newPlan) {
             plan = newPlan;
-            while (workers < Math.min(threads, plan.size())) {
+            addWorkers();
+        }
+
+        /** Loads of unknown size could overfill the store together, and the newest be dropped. */
+        private void addWorkers() {
+            int most = bound.canTellWhatFits() ? threads : 1;
+            while (workers < Math.min(most, plan.size())) {
                 workers++;
                 pool.execute(this::work);
             }
@@ -216,6 +222,7 @@ final class BackgroundLoads implements AutoCloseable {
                 if (closed || isPaused()) {
                     plan.clear();
                 }
+                addWorkers();
                 CatalogEntry source = plan.poll();
                 workers -= source == null ? 1 : 0;
                 return source;

@@ -69,6 +69,11 @@ final class StoreBound {
         sourceBytes.add(archive.sourceLength);
     }
 
+    /** Returns false while there is a bound and no load has shown what an archive takes. */
+    boolean canTellWhatFits() {
+        return maxSize == Long.MAX_VALUE || sourceBytes.sum() > 0;
+    }
+
     /** Returns the disk that an archive is likely to take, or 0 before the first load. */
     long estimate(CatalogEntry source) {
         double ratio = (double) storedBytes.sum() / Math.max(sourceBytes.sum(), 1);

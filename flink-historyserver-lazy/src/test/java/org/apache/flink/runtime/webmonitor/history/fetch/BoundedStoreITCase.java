@@ -29,7 +29,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 
 import static org.apache.flink.runtime.webmonitor.history.TestArchive.id;
@@ -56,7 +58,11 @@ class BoundedStoreITCase {
     }
 
     private TestServer start(String mode, String type, long bound) throws Exception {
-        return TestServer.scanned(
+        return unscanned(mode, type, bound).settle();
+    }
+
+    private TestServer unscanned(String mode, String type, long bound) throws IOException {
+        return new TestServer(
                 remote,
                 "archive.fetch.mode=" + mode,
                 "storage.type=" + type,
@@ -104,6 +110,24 @@ class BoundedStoreITCase {
             assertThat(server.status("/storage/evictions").asInt()).isZero();
             assertThat(bytesOnDisk()).isLessThanOrEqualTo(BOUND);
             server.body(job(1).path());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"FILE", "ROCKSDB"})
+    void theNewestIsLoadedAloneSoThatOlderOnesCannotTakeItsRoom(String type) throws Exception {
+        try (TestServer server = unscanned("EAGER", type, BOUND).scan()) {
+            FetchCounters counters = server.parts().fetch().counters();
+            Queue<String> openedBeforeAnyLoad = new ConcurrentLinkedQueue<>();
+            remote.inject(
+                    (call, path) -> {
+                        if (call == Call.OPEN && counters.loads() == 0) {
+                            openedBeforeAnyLoad.add(path);
+                        }
+                    });
+
+            assertThat(server.maintain().status("/jobs/loaded").asInt()).isGreaterThan(2);
+            assertThat(openedBeforeAnyLoad).singleElement().asString().endsWith(id(JOBS));
         }
     }
 
