@@ -145,10 +145,6 @@ public final class Catalog {
         return indexOf(kind).listed.size();
     }
 
-    public synchronized long failedCount(ArchiveKind kind) {
-        return failed.stream().filter(entry -> entry.id().kind() == kind).count();
-    }
-
     /** Returns the entries whose last read failed, the earliest failure first. */
     public synchronized List<CatalogEntry> failures() {
         return List.copyOf(failed);

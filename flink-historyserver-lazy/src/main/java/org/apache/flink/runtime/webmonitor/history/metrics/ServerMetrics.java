@@ -67,7 +67,9 @@ final class ServerMetrics {
         group.gauge("discovered", () -> catalog.discoveredCount(kind));
         group.gauge("listed", () -> catalog.listedCount(kind));
         group.gauge("loaded", () -> server.fetch().loadedCount(kind));
-        group.gauge("failed", () -> catalog.failedCount(kind));
+        group.gauge(
+                "failed",
+                () -> catalog.failures().stream().filter(each -> each.id().kind() == kind).count());
     }
 
     private static void registerScans(MetricGroup group, ArchiveFolder folder) {

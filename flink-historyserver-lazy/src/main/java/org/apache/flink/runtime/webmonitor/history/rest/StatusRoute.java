@@ -81,13 +81,16 @@ final class StatusRoute implements Route {
     private void write(JsonGenerator json) throws IOException {
         // Read first, so that the counts are final when it says so.
         boolean isReady = parts.isReady();
+        // Read once, so that the counts of failures agree with their list.
+        List<CatalogEntry> failures = parts.catalog().failures();
         json.writeStartObject();
         for (ArchiveKind kind : ArchiveKind.values()) {
             json.writeObjectFieldStart(kind.collection());
             json.writeNumberField("discovered", parts.catalog().discoveredCount(kind));
             json.writeNumberField("listed", parts.catalog().listedCount(kind));
             json.writeNumberField("loaded", parts.fetch().loadedCount(kind));
-            json.writeNumberField("failed", parts.catalog().failedCount(kind));
+            json.writeNumberField(
+                    "failed", failures.stream().filter(each -> each.id().kind() == kind).count());
             json.writeEndObject();
         }
         json.writeBooleanField("ready", isReady);
@@ -105,7 +108,6 @@ final class StatusRoute implements Route {
         }
         json.writeEndArray();
         json.writeArrayFieldStart("failures");
-        List<CatalogEntry> failures = parts.catalog().failures();
         for (CatalogEntry entry : failures.subList(0, Math.min(failures.size(), MAX_FAILURES))) {
             writeFailure(json, entry);
         }
