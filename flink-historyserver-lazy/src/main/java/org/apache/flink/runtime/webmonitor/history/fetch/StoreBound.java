@@ -53,15 +53,17 @@ final class StoreBound {
         this.counters = counters;
     }
 
+    private boolean isBounded() {
+        return maxSize != Long.MAX_VALUE;
+    }
+
     /** Returns the bytes that background loads may still add. */
     long room() throws IOException {
-        return maxSize == Long.MAX_VALUE
-                ? maxSize
-                : (long) (maxSize * LOW_WATER) - store.diskUsage();
+        return isBounded() ? (long) (maxSize * LOW_WATER) - store.diskUsage() : Long.MAX_VALUE;
     }
 
     boolean isExceeded() throws IOException {
-        return maxSize != Long.MAX_VALUE && store.diskUsage() > maxSize;
+        return isBounded() && store.diskUsage() > maxSize;
     }
 
     void learnFrom(HeldArchive archive) {
@@ -71,7 +73,7 @@ final class StoreBound {
 
     /** Returns false while there is a bound and no load has shown what an archive takes. */
     boolean canTellWhatFits() {
-        return maxSize == Long.MAX_VALUE || sourceBytes.sum() > 0;
+        return !isBounded() || sourceBytes.sum() > 0;
     }
 
     /** Returns the disk that an archive is likely to take, or 0 before the first load. */

@@ -97,10 +97,9 @@ class ReleasedStoresE2ECase {
     private static void assertListed(ServerProcess server, List<Archive> archives)
             throws Exception {
         for (Archive archive : archives) {
-            String list = archive.isJob() ? Archive.JOB_LIST : Archive.APPLICATION_LIST;
-            assertThat(server.text(list)).contains(archive.id());
-            assertThat(Answers.json(server, list).findValues("name"))
-                    .contains(archive.row().get("name"));
+            String list = server.text(archive.listPath());
+            assertThat(list).contains(archive.id());
+            assertThat(Answers.parse(list).findValues("name")).contains(archive.row().get("name"));
         }
     }
 
