@@ -27,8 +27,7 @@ import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.runtime.webmonitor.history.config.SupportedFlink;
-import org.apache.flink.runtime.webmonitor.history.metrics.MetricReporting;
-import org.apache.flink.runtime.webmonitor.history.rest.WebServer;
+import org.apache.flink.runtime.webmonitor.history.http.WebServer;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FlinkException;
 import org.apache.flink.util.IOUtils;
@@ -72,10 +71,6 @@ public class HistoryServer {
     @GuardedBy("this")
     @Nullable
     private WebServer web;
-
-    @GuardedBy("this")
-    @Nullable
-    private MetricReporting metrics;
 
     @GuardedBy("this")
     @Nullable
@@ -164,11 +159,8 @@ public class HistoryServer {
         checkState(runtime == null && stopped.getCount() > 0, "A server starts only once.");
         shutdownHook = ShutdownHookUtil.addShutdownHook(this::stop, "HistoryServer", LOG);
         runtime = new HistoryServerRuntime(setup, Clock.systemUTC());
-        web = new WebServer(setup.web, runtime, setup.settings.fetchTimeout());
-        runtime.start();
-        metrics =
-                MetricReporting.start(setup.configuration, runtime, web.address().getAddress())
-                        .orElse(null);
+        web = new WebServer(setup.web, runtime.rest().handler());
+        runtime.start(web.address());
         LOG.info("Started the HistoryServer at {} with {}.", web.url(), setup.describe());
     }
 
@@ -184,7 +176,7 @@ public class HistoryServer {
             return;
         }
         try {
-            IOUtils.closeAll(web, metrics, runtime);
+            IOUtils.closeAll(web, runtime);
             if (web != null) {
                 LOG.info("Stopped the HistoryServer.");
             }

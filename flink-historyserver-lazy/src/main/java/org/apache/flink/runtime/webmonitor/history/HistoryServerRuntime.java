@@ -16,18 +16,18 @@
 
 package org.apache.flink.runtime.webmonitor.history;
 
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
-import org.apache.flink.runtime.webmonitor.history.catalog.KeptCatalog;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
-import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
-import org.apache.flink.runtime.webmonitor.history.fetch.Pools;
-import org.apache.flink.runtime.webmonitor.history.metrics.FirstLoadProgress;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
-import org.apache.flink.runtime.webmonitor.history.retention.Retention;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.scan.KeptCatalog;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 import org.apache.flink.util.FatalExitExceptionHandler;
 import org.apache.flink.util.IOUtils;
 
@@ -37,26 +37,26 @@ import org.slf4j.LoggerFactory;
 import javax.annotation.Nullable;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Everything behind the web server, wired together: store, catalog, fetching and retention. */
+/** Everything behind the web server, wired together: the core and its features. */
 final class HistoryServerRuntime implements ServerParts, AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(HistoryServerRuntime.class);
 
     private static final long MAINTENANCE_MILLIS = 200;
     private static final long PREPARE_SECONDS = 2;
-    private static final long PROGRESS_SECONDS = 2;
 
     private final HistoryServerSetup setup;
     private final HistoryServerStorage storage;
     private final Catalog catalog;
     private final ArchiveScanner scanner;
-    private final Retention retention;
+    private final RestApi rest;
+    private final Features features;
+    private final Clock clock;
     private final FetchService fetch;
     @Nullable private final KeptCatalog keptCatalog;
     private final boolean hasRestored;
@@ -70,61 +70,48 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     /** Opens the store and loads the kept catalog. No archive folder is touched yet. */
     HistoryServerRuntime(HistoryServerSetup setup, Clock clock) throws IOException {
         this.setup = setup;
+        this.clock = clock;
         ServerSettings settings = setup.settings;
         storage = setup.openStorage();
         try {
             ArchiveStore store = new ArchiveStore(storage);
             catalog = new Catalog(setup.cleanedKinds(), store::holds, clock);
             scanner = new ArchiveScanner(setup.folders(), catalog, setup.limits, settings, clock);
-            retention =
-                    new Retention(
-                            setup.policy, setup.stockLimits, catalog, scanner, setup.limits, clock);
             FetchContext context =
-                    new FetchContext(
-                            setup.fetcher,
-                            catalog,
-                            store,
-                            retention::filterFor,
-                            setup.limits,
-                            settings,
-                            clock);
+                    new FetchContext(setup.fetcher, catalog, store, setup.limits, settings, clock);
             fetch = new FetchService(context, scanner, setup.maxStoreSize, timer);
             keptCatalog =
                     settings.isStoreKept() ? new KeptCatalog(storage, catalog, scanner) : null;
             hasRestored = keptCatalog != null && keptCatalog.restore();
-            retention.updateList(Duration.ZERO);
+            rest = new RestApi(setup.web, this);
+            features = new Features(setup.features, this, rest);
+            features.install();
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(storage);
             throw e;
         }
     }
 
-    /** Starts to scan, load and clean. */
-    void start() {
-        scanner.afterScan(retention::clean);
+    /** Starts to scan and load, and starts the features. */
+    void start(InetSocketAddress address) {
+        features.started(address);
         long interval = setup.settings.refreshInterval().toMillis();
-        retention
-                .prepare()
+        features.prepare()
                 .completeOnTimeout(null, PREPARE_SECONDS, TimeUnit.SECONDS)
                 .thenRun(() -> repeat(timer, interval, scanner::refresh));
-        repeat(maintenance, MAINTENANCE_MILLIS, () -> maintain(setup.settings.refreshInterval()));
-        FirstLoadProgress progress = new FirstLoadProgress(Instant.now());
-        maintenance.scheduleWithFixedDelay(
-                () -> progress.check(this, Instant.now()),
-                PROGRESS_SECONDS,
-                PROGRESS_SECONDS,
-                TimeUnit.SECONDS);
+        features.tasks().forEach((task, pause) -> repeat(maintenance, pause.toMillis(), task));
+        repeat(maintenance, MAINTENANCE_MILLIS, fetch::maintain);
         if (keptCatalog != null) {
             repeat(maintenance, MAINTENANCE_MILLIS, keptCatalog::saveIfDue);
         }
     }
 
-    /** Applies the policy, unless that was done within the given time, and tidies the store. */
-    void maintain(Duration policyInterval) {
-        if (retention.updateList(policyInterval)) {
-            fetch.filtersChanged();
-        }
-        fetch.maintain();
+    RestApi rest() {
+        return rest;
+    }
+
+    Features features() {
+        return features;
     }
 
     private static void repeat(ScheduledExecutorService executor, long millis, Runnable task) {
@@ -161,8 +148,18 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     }
 
     @Override
-    public Retention retention() {
-        return retention;
+    public ServerSettings settings() {
+        return setup.settings;
+    }
+
+    @Override
+    public ReadLimits limits() {
+        return setup.limits;
+    }
+
+    @Override
+    public Clock clock() {
+        return clock;
     }
 
     @Override
@@ -184,7 +181,8 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     public void close() throws IOException {
         timer.shutdownNow();
         maintenance.shutdown();
-        retention.close();
+        rest.close();
+        features.close();
         scanner.close();
         fetch.close();
         if (keptCatalog != null) {

@@ -25,11 +25,10 @@ import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.fetch.LazyArchiveFetcher;
 import org.apache.flink.runtime.webmonitor.history.fetch.LazyArchiveFetcherFactory;
-import org.apache.flink.runtime.webmonitor.history.rest.WebSettings;
-import org.apache.flink.runtime.webmonitor.history.retention.RetentionPolicy;
-import org.apache.flink.runtime.webmonitor.history.retention.StockLimits;
+import org.apache.flink.runtime.webmonitor.history.http.WebSettings;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorageFactory;
 import org.apache.flink.runtime.webmonitor.history.storage.StoreDirectory;
@@ -43,6 +42,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The whole configuration, checked, with the two SPIs resolved. Creating it changes nothing. */
 final class HistoryServerSetup {
@@ -54,8 +54,7 @@ final class HistoryServerSetup {
     final ServerSettings settings;
     final WebSettings web;
     final ReadLimits limits;
-    final StockLimits stockLimits;
-    final RetentionPolicy policy;
+    final List<Feature> features;
     final LazyArchiveFetcher fetcher;
     final String mode;
     final String storageType;
@@ -69,6 +68,15 @@ final class HistoryServerSetup {
      * @throws IllegalConfigurationException with one line that names the key
      */
     HistoryServerSetup(Configuration configuration) {
+        this(
+                configuration,
+                ServiceLoader.load(Feature.class).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .collect(Collectors.toList()));
+    }
+
+    HistoryServerSetup(Configuration configuration, List<Feature> features) {
+        this.features = features;
         this.configuration = configuration;
         OptionValues options = new OptionValues(configuration);
         LazyArchiveFetcherFactory fetcherFactory =
@@ -90,9 +98,10 @@ final class HistoryServerSetup {
         settings = new ServerSettings(configuration);
         web = new WebSettings(configuration);
         limits = ReadLimits.from(configuration);
-        stockLimits = StockLimits.from(configuration);
-        policy = new RetentionPolicy(configuration);
-        policy.summaryFolder().ifPresent(settings::requireApartFromStore);
+        for (Feature feature : features) {
+            feature.configure(configuration, settings);
+            feature.summaryFolder().ifPresent(settings::requireApartFromStore);
+        }
         maxStoreSize =
                 settings.maxStoreSize().isPresent()
                         ? settings.maxStoreSize()
@@ -112,8 +121,9 @@ final class HistoryServerSetup {
         List<ArchiveFolder> folders = new ArrayList<>();
         settings.archiveFolders()
                 .forEach(path -> folders.add(new ArchiveFolder(folders.size(), path, false)));
-        policy.summaryFolder()
-                .ifPresent(path -> folders.add(new ArchiveFolder(folders.size(), path, true)));
+        features.stream()
+                .flatMap(feature -> feature.summaryFolder().stream())
+                .forEach(path -> folders.add(new ArchiveFolder(folders.size(), path, true)));
         return folders;
     }
 

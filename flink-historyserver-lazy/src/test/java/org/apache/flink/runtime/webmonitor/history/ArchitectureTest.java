@@ -24,9 +24,9 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.Architectures;
 import org.junit.jupiter.api.Test;
 
+import java.util.ArrayList;
 import java.util.List;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -45,39 +45,53 @@ class ArchitectureTest {
                     .withImportOption(location -> !location.contains("-tests.jar"))
                     .importPackages(ROOT);
 
+    /** The core's packages. Each may use only those before it. */
+    private static final List<String> CORE =
+            List.of(
+                    "util", "storage", "config", "archive", "catalog", "scan", "fetch", "cleanup",
+                    "http", "rest", "feature");
+
+    /** Each feature may use the core, and the features before it. */
+    private static final List<String> FEATURES =
+            List.of("compat", "logs", "retention", "search", "metrics", "access", "index");
+
     @Test
     void packagesUseOnlyThoseBelowThem() {
-        Architectures.LayeredArchitecture layers =
-                Architectures.layeredArchitecture()
-                        .consideringOnlyDependenciesInLayers()
-                        .withOptionalLayers(true);
-        for (String name :
-                "storage config archive logs catalog fetch retention rest metrics".split(" ")) {
-            layers = layers.layer(name).definedBy(ROOT + "." + name + "..");
+        List<String> all = new ArrayList<>(CORE);
+        all.addAll(FEATURES);
+        for (int i = 0; i < all.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(ROOT + '.' + all.get(i) + "..")
+                    .should()
+                    .dependOnClassesThat(
+                            JavaClass.Predicates.resideInAnyPackage(
+                                            packages(all.subList(i + 1, all.size())))
+                                    .or(JavaClass.Predicates.resideInAPackage(ROOT)))
+                    .allowEmptyShould(true)
+                    .check(OURS);
         }
-        layers.layer("server")
-                .definedBy(ROOT)
-                .whereLayer("server")
-                .mayNotBeAccessedByAnyLayer()
-                .whereLayer("metrics")
-                .mayOnlyBeAccessedByLayers("server")
-                .whereLayer("rest")
-                .mayOnlyBeAccessedByLayers("server", "metrics")
-                .whereLayer("storage")
-                .mayNotAccessAnyLayer()
-                .whereLayer("config")
-                .mayNotAccessAnyLayer()
-                .whereLayer("archive")
-                .mayOnlyAccessLayers("config")
-                .whereLayer("logs")
-                .mayOnlyAccessLayers("config", "archive")
-                .whereLayer("catalog")
-                .mayOnlyAccessLayers("config", "archive", "storage")
-                .whereLayer("fetch")
-                .mayOnlyAccessLayers("config", "archive", "storage", "catalog")
-                .whereLayer("retention")
-                .mayOnlyAccessLayers("config", "archive", "catalog", "fetch")
+        classes()
+                .should()
+                .resideInAnyPackage(packages(all))
+                .orShould()
+                .resideInAPackage(ROOT)
                 .check(OURS);
+    }
+
+    @Test
+    void theServerImportsNoFeature() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(FEATURES))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages(FEATURES))
+                .check(OURS);
+    }
+
+    private static String[] packages(List<String> names) {
+        return names.stream().map(name -> ROOT + '.' + name + "..").toArray(String[]::new);
     }
 
     @Test

@@ -19,8 +19,12 @@ package org.apache.flink.runtime.webmonitor.history;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
+import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
+import org.apache.flink.runtime.webmonitor.history.http.WebServer;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
-import org.apache.flink.runtime.webmonitor.history.rest.WebServer;
+import org.apache.flink.runtime.webmonitor.history.retention.Retention;
+import org.apache.flink.runtime.webmonitor.history.retention.RetentionFeature;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -34,6 +38,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -64,10 +69,18 @@ public final class TestServer implements AutoCloseable {
     }
 
     public TestServer(Configuration configuration) throws IOException {
-        HistoryServerSetup setup = new HistoryServerSetup(configuration);
+        this(new HistoryServerSetup(configuration));
+    }
+
+    /** Starts a server with only these features. */
+    public TestServer(Configuration configuration, List<Feature> features) throws IOException {
+        this(new HistoryServerSetup(configuration, features));
+    }
+
+    private TestServer(HistoryServerSetup setup) throws IOException {
         runtime = new HistoryServerRuntime(setup, clock);
-        web = new WebServer(setup.web, runtime, setup.settings.fetchTimeout());
-        runtime.retention().prepare().join();
+        web = new WebServer(setup.web, runtime.rest().handler());
+        runtime.features().prepare().join();
     }
 
     /** Starts a server, and lets it do all that it would do on its own. */
@@ -92,6 +105,14 @@ public final class TestServer implements AutoCloseable {
         return runtime;
     }
 
+    public FeatureContext features() {
+        return runtime.features();
+    }
+
+    public Optional<Retention> retention() {
+        return features().feature(RetentionFeature.class).map(RetentionFeature::retention);
+    }
+
     public ManualClock clock() {
         return clock;
     }
@@ -109,18 +130,22 @@ public final class TestServer implements AutoCloseable {
     /** Refreshes the list, applies retention and waits for background loads. */
     public TestServer settle() throws Exception {
         scan();
-        if (runtime.retention().hasPolicy()) {
+        if (retention().filter(Retention::hasPolicy).isPresent()) {
             await(() -> runtime.catalog().all().noneMatch(CatalogEntry::awaitsType));
         }
         for (ArchiveFolder folder : runtime.scanner().folders()) {
-            runtime.retention().clean(folder).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            if (retention().isPresent()) {
+                retention().get().clean(folder).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            }
         }
         return maintain();
     }
 
     public TestServer maintain() throws Exception {
         for (int pass = 0; pass < 2; pass++) {
-            runtime.maintain(Duration.ZERO);
+            retention().ifPresent(retention -> retention.updateList(Duration.ZERO));
+            runtime.fetch().filtersChanged();
+            runtime.fetch().maintain();
             await(() -> runtime.fetch().pendingLoads() == 0);
         }
         return this;

@@ -34,7 +34,7 @@ public enum JobType {
     /** The archive does not say, as in Flink 1.13 and before. */
     UNKNOWN;
 
-    static JobType of(@Nullable String name) {
+    public static JobType of(@Nullable String name) {
         return BATCH.name().equals(name)
                 ? BATCH
                 : STREAMING.name().equals(name) ? STREAMING : UNKNOWN;
@@ -68,7 +68,7 @@ public enum JobType {
     }
 
     /** Returns false if an entry surely has no type, in a fraction of the time of parsing it. */
-    static boolean mayBeNamedIn(byte[] entry) {
+    public static boolean mayBeNamedIn(byte[] entry) {
         if (entry.length > HeapBudget.SMALL_ENTRY) {
             return true;
         }

@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.apache.flink.util.function.ThrowingRunnable;
 
@@ -40,7 +41,7 @@ import java.io.UncheckedIOException;
 public final class Json {
 
     /** Far beyond anything that Flink writes, and far below what would overflow a stack. */
-    static final int MAX_DEPTH = 200;
+    public static final int MAX_DEPTH = 200;
 
     public static final JsonFactory FACTORY = newFactory();
 
@@ -85,7 +86,7 @@ public final class Json {
     }
 
     /** Moves from a value's first token to its last, refusing one that is nested too deeply. */
-    static void walkValue(JsonParser parser, ThrowingRunnable<IOException> atEachToken)
+    public static void walkValue(JsonParser parser, ThrowingRunnable<IOException> atEachToken)
             throws IOException {
         int depth = 0;
         for (JsonToken token = parser.currentToken(); token != null; token = parser.nextToken()) {

@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.archive;
 
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
+
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;

@@ -58,11 +58,11 @@ public final class ArchiveFailure {
     }
 
     /** Returns whether the same file may be readable later. If not, only a change to it helps. */
-    public boolean mayPass() {
+    public boolean isTransient() {
         return reason == ArchiveException.Reason.UNAVAILABLE;
     }
 
-    boolean isDueAt(Instant now) {
-        return mayPass() && !now.isBefore(retryAt);
+    public boolean isDueAt(Instant now) {
+        return isTransient() && !now.isBefore(retryAt);
     }
 }

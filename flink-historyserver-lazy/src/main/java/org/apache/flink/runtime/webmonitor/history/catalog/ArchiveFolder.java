@@ -19,7 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.catalog;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
 
@@ -60,12 +60,12 @@ public final class ArchiveFolder {
                         : root.toString();
     }
 
-    int index() {
+    public int index() {
         return index;
     }
 
     /** Returns what identifies the folder from one run to the next. */
-    String location() {
+    public String location() {
         return location;
     }
 
@@ -107,18 +107,18 @@ public final class ArchiveFolder {
         return lastScan != null || error != null;
     }
 
-    void reached() {
+    public void reached() {
         reachable = true;
     }
 
-    void scanSucceeded(Instant now, Duration duration) {
+    public void scanSucceeded(Instant now, Duration duration) {
         lastScanDuration = duration;
         lastScan = now;
         reachable = true;
         error = null;
     }
 
-    void scanFailed(String cause, boolean stillReachable) {
+    public void scanFailed(String cause, boolean stillReachable) {
         reachable = stillReachable;
         error = cause;
     }

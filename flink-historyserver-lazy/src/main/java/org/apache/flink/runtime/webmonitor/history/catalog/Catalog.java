@@ -103,7 +103,7 @@ public final class Catalog {
     }
 
     /** Visits every entry, in no order. */
-    void forEach(ThrowingConsumer<CatalogEntry, IOException> visitor) throws IOException {
+    public void forEach(ThrowingConsumer<CatalogEntry, IOException> visitor) throws IOException {
         for (List<CatalogEntry> copies : entries.values()) {
             for (CatalogEntry entry : copies) {
                 visitor.accept(entry);
@@ -151,7 +151,7 @@ public final class Catalog {
     }
 
     /** Adds a file that was found, in place of the given earlier version once its head is read. */
-    synchronized void add(CatalogEntry entry, @Nullable CatalogEntry earlier) {
+    public synchronized void add(CatalogEntry entry, @Nullable CatalogEntry earlier) {
         if (earlier != null && earlier.isPending()) {
             entry.replaces = earlier.replaces;
             earlier.replaces = null;
@@ -163,7 +163,7 @@ public final class Catalog {
     }
 
     /** Records a head that was read, and ends any failure. */
-    synchronized void headRead(CatalogEntry entry, ListRow row) {
+    public synchronized void headRead(CatalogEntry entry, ListRow row) {
         if (entry.removed) {
             return;
         }
@@ -210,16 +210,16 @@ public final class Catalog {
                 return;
             }
             ArchiveFailure earlier = entry.failure;
-            if (earlier != null && !earlier.mayPass()) {
+            if (earlier != null && !earlier.isTransient()) {
                 return;
             }
             failure = new ArchiveFailure(error, clock.instant(), entry.failuresInARow);
-            isNews = entry.failuresInARow++ == 0 || !failure.mayPass();
+            isNews = entry.failuresInARow++ == 0 || !failure.isTransient();
             entry.failure = failure;
             failed.add(entry);
             update(entry.id(), copies -> {});
             // An outage says nothing of the new version, so the job keeps its row until it ends.
-            if (!failure.mayPass()) {
+            if (!failure.isTransient()) {
                 retireEarlierVersion(entry);
             }
         }
@@ -228,7 +228,7 @@ public final class Catalog {
                     "Cannot read the archive {}. {} It is tried again {}.",
                     entry,
                     failure.cause(),
-                    failure.mayPass() ? "later" : "when it changes");
+                    failure.isTransient() ? "later" : "when it changes");
             LOG.debug("The failure to read {} in full:", entry, error);
         }
     }
@@ -242,7 +242,7 @@ public final class Catalog {
     }
 
     /** Records that a listing no longer has the file. Its job stays while the store holds it. */
-    synchronized void fileGone(CatalogEntry entry) {
+    public synchronized void fileGone(CatalogEntry entry) {
         entry.gone = true;
         if (entry.isServable()) {
             entry.failure = null;

@@ -48,9 +48,9 @@ public final class CatalogEntry {
 
     @Nullable volatile ListRow row;
     @Nullable volatile JobType type;
-    @Nullable volatile ArchiveFailure failure;
+    @Nullable public volatile ArchiveFailure failure;
     volatile boolean gone;
-    volatile boolean removed;
+    public volatile boolean removed;
     volatile boolean expired;
     volatile boolean judged;
 
@@ -62,9 +62,9 @@ public final class CatalogEntry {
     @Nullable CatalogEntry replaces;
 
     // Guarded by the folder's tree.
-    int foundInRound;
+    public int foundInRound;
 
-    CatalogEntry(ArchiveFolder folder, ArchiveFile file) {
+    public CatalogEntry(ArchiveFolder folder, ArchiveFile file) {
         this.folder = folder;
         this.file = file;
         this.locationHash =
@@ -123,7 +123,7 @@ public final class CatalogEntry {
     /** Returns whether the archive has a row and is not known to be bad. */
     public boolean isServable() {
         ArchiveFailure failed = failure;
-        return row != null && (failed == null || failed.mayPass());
+        return row != null && (failed == null || failed.isTransient());
     }
 
     /** Returns whether the file was deleted or replaced, so that only the store has its content. */

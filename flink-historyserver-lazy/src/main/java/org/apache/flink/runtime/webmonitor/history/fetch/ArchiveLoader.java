@@ -25,8 +25,12 @@ import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
 import org.apache.flink.runtime.webmonitor.history.storage.ArchiveWriter;
 import org.apache.flink.runtime.webmonitor.history.storage.EntryKey;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 import org.apache.flink.util.function.ThrowingRunnable;
 
 import org.slf4j.Logger;
@@ -73,7 +77,7 @@ final class ArchiveLoader implements AutoCloseable {
         this.catalog = context.catalog;
         this.store = context.store;
         this.bound = bound;
-        this.filters = context.filters;
+        this.filters = entry -> context.filters.apply(entry);
         this.limits = context.limits;
         this.counters = context.counters;
         long affordable = Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_LOAD);
@@ -109,14 +113,14 @@ final class ArchiveLoader implements AutoCloseable {
         try {
             load(source, EntryFilter.ALL).ifPresent(store::touch);
         } catch (UnavailableException e) {
-            if (!bound.relieve(source, this::canBeLoadedAgain)) {
+            if (!bound.evictAfterWriteFailure(source, this::canBeLoadedAgain)) {
                 throw e;
             }
             load(source, EntryFilter.ALL).ifPresent(store::touch);
         }
     }
 
-    private boolean canBeLoadedAgain(HeldArchive archive) {
+    private boolean canBeLoadedAgain(CachedArchive archive) {
         return catalog.find(archive.id)
                 .filter(source -> source.isGone() || !source.folder().isReachable())
                 .isEmpty();
@@ -149,7 +153,7 @@ final class ArchiveLoader implements AutoCloseable {
     }
 
     private Outcome loadIfItFits(CatalogEntry source, EntryFilter filter) throws IOException {
-        Optional<HeldArchive> loaded =
+        Optional<CachedArchive> loaded =
                 store.holds(source) ? Optional.empty() : load(source, filter);
         if (loaded.isPresent() && bound.isExceeded() && !store.isInUse(loaded.get())) {
             store.drop(loaded.get());
@@ -180,7 +184,7 @@ final class ArchiveLoader implements AutoCloseable {
     }
 
     /** Returns empty if the archive could not be read. */
-    private Optional<HeldArchive> load(CatalogEntry source, EntryFilter filter)
+    private Optional<CachedArchive> load(CatalogEntry source, EntryFilter filter)
             throws UnavailableException {
         if (source.isGone()) {
             return Optional.empty();
@@ -191,8 +195,9 @@ final class ArchiveLoader implements AutoCloseable {
             boolean whole = copy(source, reader, filter, writer);
             // Asked after the copy, which may be what tells the job's type.
             String label = (filter == EntryFilter.ALL ? filters.apply(source) : filter).label();
-            HeldArchive archive =
-                    store.publish(source.id(), writer, HeldArchive.metadata(source, whole, label));
+            CachedArchive archive =
+                    store.publish(
+                            source.id(), writer, CachedArchive.metadata(source, whole, label));
             catalog.wholeRead(source);
             bound.learnFrom(archive);
             counters.loads.increment();

@@ -20,12 +20,14 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.HeapBudget;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveLookup;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveLookup;
 import org.apache.flink.runtime.webmonitor.history.storage.CorruptStoreException;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.TimeUtils;
 
 import org.slf4j.Logger;
@@ -119,7 +121,7 @@ public final class ArchiveRequests implements AutoCloseable {
 
     /** Returns whether an answer made from this version is still right, and counts it as a use. */
     public boolean isCurrent(ArchiveId id, Object version) {
-        HeldArchive held =
+        CachedArchive held =
                 context.catalog
                         .find(id)
                         .filter(CatalogEntry::isServable)
@@ -171,7 +173,7 @@ public final class ArchiveRequests implements AutoCloseable {
                 return;
             }
             CatalogEntry source = entry.get();
-            HeldArchive held = source.isServable() ? context.store.heldFrom(source) : null;
+            CachedArchive held = source.isServable() ? context.store.heldFrom(source) : null;
             if (held == null) {
                 load(source);
             } else {
@@ -205,7 +207,7 @@ public final class ArchiveRequests implements AutoCloseable {
                     && !context.clock.instant().isBefore(failure.time().plus(RETRY_INTERVAL));
         }
 
-        private void read(CatalogEntry source, HeldArchive held, int largestEntry) {
+        private void read(CatalogEntry source, CachedArchive held, int largestEntry) {
             if (result.isDone()) {
                 return;
             }
@@ -238,7 +240,7 @@ public final class ArchiveRequests implements AutoCloseable {
             }
         }
 
-        private void discard(HeldArchive held, CorruptStoreException damage) {
+        private void discard(CachedArchive held, CorruptStoreException damage) {
             try {
                 if (context.store.drop(held)) {
                     LOG.warn(

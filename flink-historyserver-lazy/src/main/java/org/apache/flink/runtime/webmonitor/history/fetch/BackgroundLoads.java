@@ -21,6 +21,9 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import javax.annotation.Nullable;
 import javax.annotation.concurrent.GuardedBy;
@@ -83,7 +86,7 @@ final class BackgroundLoads implements AutoCloseable {
         this.store = context.store;
         this.bound = bound;
         this.loader = loader;
-        this.filters = context.filters;
+        this.filters = entry -> context.filters.apply(entry);
         this.maxThreads = context.settings.fetchThreads();
         this.clock = context.clock;
     }

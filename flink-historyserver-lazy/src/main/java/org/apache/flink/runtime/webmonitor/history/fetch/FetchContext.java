@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
 
 import java.time.Clock;
 import java.util.function.Function;
@@ -32,29 +33,22 @@ public final class FetchContext {
     final LazyArchiveFetcher fetcher;
     final Catalog catalog;
     final ArchiveStore store;
-    final Function<CatalogEntry, EntryFilter> filters;
+    volatile Function<CatalogEntry, EntryFilter> filters = entry -> EntryFilter.ALL;
     final ReadLimits limits;
     final ServerSettings settings;
     final Clock clock;
     final FetchCounters counters = new FetchCounters();
 
-    /**
-     * Creates the context.
-     *
-     * @param filters gives a new filter for an archive as of now, without blocking
-     */
     public FetchContext(
             LazyArchiveFetcher fetcher,
             Catalog catalog,
             ArchiveStore store,
-            Function<CatalogEntry, EntryFilter> filters,
             ReadLimits limits,
             ServerSettings settings,
             Clock clock) {
         this.fetcher = fetcher;
         this.catalog = catalog;
         this.store = store;
-        this.filters = filters;
         this.limits = limits;
         this.settings = settings;
         this.clock = clock;

@@ -30,7 +30,7 @@ public final class FetchCounters {
     final LongAdder loads = new LongAdder();
     final LongAdder failedLoads = new LongAdder();
     final LongAdder loadNanos = new LongAdder();
-    final LongAdder evictions = new LongAdder();
+    public final LongAdder evictions = new LongAdder();
     final LongAdder expiredBytes = new LongAdder();
 
     /** Returns the requests that were answered without a load. */

@@ -19,9 +19,12 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveLookup;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveLookup;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +35,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** Fetching as a whole: requests, background loads, and keeping the store tidy. Thread-safe. */
 @Internal
@@ -106,7 +110,7 @@ public final class FetchService implements AutoCloseable {
     /** Returns the number of listed archives that the store holds whole. */
     public int loadedCount(ArchiveKind kind) {
         int count = 0;
-        for (HeldArchive held : context.store.held()) {
+        for (CachedArchive held : context.store.held()) {
             CatalogEntry source = context.catalog.find(held.id).orElse(null);
             if (held.whole && held.id.kind() == kind && source != null && held.isFrom(source)) {
                 count++;
@@ -118,6 +122,11 @@ public final class FetchService implements AutoCloseable {
     /** Returns the number of archives that background loads have yet to finish. */
     public int pendingLoads() {
         return background.pending();
+    }
+
+    /** Sets what gives a new filter for an archive as of now, without blocking. */
+    public void setFilters(Function<CatalogEntry, EntryFilter> filters) {
+        context.filters = filters;
     }
 
     /** Says that the filters may now give other answers, as they do when time passes. */
@@ -177,7 +186,7 @@ public final class FetchService implements AutoCloseable {
         }
         boolean hasSeenAll = folders.stream().allMatch(folder -> folder.lastScan().isPresent());
         boolean isFinished = true;
-        for (HeldArchive held : context.store.held()) {
+        for (CachedArchive held : context.store.held()) {
             if (context.store.isInUse(held)) {
                 isFinished = false;
             } else {
@@ -187,7 +196,7 @@ public final class FetchService implements AutoCloseable {
         sweptState = isFinished ? state : List.of();
     }
 
-    private void sweep(HeldArchive held, boolean hasSeenAll) throws IOException {
+    private void sweep(CachedArchive held, boolean hasSeenAll) throws IOException {
         List<CatalogEntry> copies = context.catalog.copiesOf(held.id);
         CatalogEntry source = copies.stream().filter(held::isFrom).findAny().orElse(null);
         if (source == null) {
@@ -202,7 +211,7 @@ public final class FetchService implements AutoCloseable {
         }
     }
 
-    private boolean hasExpired(HeldArchive held, CatalogEntry source) {
+    private boolean hasExpired(CachedArchive held, CatalogEntry source) {
         EntryFilter filter = context.filters.apply(source);
         if (filter == EntryFilter.UNDECIDED || filter.label().equals(held.label)) {
             return false;

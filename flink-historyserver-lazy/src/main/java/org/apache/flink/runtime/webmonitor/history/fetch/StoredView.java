@@ -18,6 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
 
 import java.io.IOException;
 import java.util.Optional;
@@ -48,10 +50,10 @@ final class StoredView implements OpenArchive {
 
     private final ArchiveStore store;
     private final CatalogEntry source;
-    private final HeldArchive held;
+    private final CachedArchive held;
     private final int largestEntry;
 
-    StoredView(ArchiveStore store, CatalogEntry source, HeldArchive held, int largestEntry) {
+    StoredView(ArchiveStore store, CatalogEntry source, CachedArchive held, int largestEntry) {
         this.store = store;
         this.source = source;
         this.held = held;

@@ -17,7 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.IOException;
 

@@ -24,7 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.JobEntries;
 import org.apache.flink.runtime.webmonitor.history.archive.JsonPicker;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 

@@ -18,7 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
 

@@ -17,7 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.Addresses;
+import org.apache.flink.runtime.webmonitor.history.compat.Addresses;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 

@@ -24,8 +24,7 @@ import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
 import org.apache.flink.runtime.metrics.MetricRegistryImpl;
 import org.apache.flink.runtime.metrics.util.MetricUtils;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
-import org.apache.flink.runtime.webmonitor.history.fetch.Pools;
-import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +37,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 
 /**
  * Runs the reporters that {@code metrics.reporter.*} names. They start on a thread of their own, so
@@ -50,10 +50,11 @@ public final class MetricReporting implements AutoCloseable {
 
     private final CompletableFuture<MetricRegistryImpl> registry;
 
-    private MetricReporting(Configuration configuration, ServerParts server, InetAddress address) {
+    private MetricReporting(
+            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
         ExecutorService thread = Pools.bounded("history-metrics", 1);
         registry =
-                CompletableFuture.supplyAsync(() -> open(configuration, server, address), thread);
+                CompletableFuture.supplyAsync(() -> open(configuration, metrics, address), thread);
         thread.shutdown();
         registry.whenComplete(
                 (started, failure) -> {
@@ -69,17 +70,17 @@ public final class MetricReporting implements AutoCloseable {
      * @param address where the server listens, which names it in the metrics
      */
     public static Optional<MetricReporting> start(
-            Configuration configuration, ServerParts server, InetAddress address) {
+            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
         for (String key : configuration.keySet()) {
             if (key.startsWith("metrics.reporter.")) {
-                return Optional.of(new MetricReporting(configuration, server, address));
+                return Optional.of(new MetricReporting(configuration, metrics, address));
             }
         }
         return Optional.empty();
     }
 
     private static MetricRegistryImpl open(
-            Configuration configuration, ServerParts server, InetAddress address) {
+            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
         // The frame size bounds the answers of a query service, which is not started.
         MetricRegistryImpl registry =
                 new MetricRegistryImpl(
@@ -89,7 +90,7 @@ public final class MetricReporting implements AutoCloseable {
                                 configuration,
                                 PluginUtils.createPluginManagerFromRootFolder(configuration)));
         MetricGroup root = new HistoryServerMetricGroup(registry, hostName(address));
-        ServerMetrics.register(root, server);
+        metrics.accept(root);
         MetricUtils.instantiateStatusMetrics(root.addGroup("Status"));
         return registry;
     }

@@ -58,8 +58,6 @@ final class ServerMetrics {
 
         MetricGroup retention = root.addGroup("retention");
         retention.counter("freedStoreBytes", new Total(counters::expiredBytes));
-        // A gauge, since it falls between the writing of a summary and the deletion that follows.
-        retention.gauge("freedArchiveBytes", server.retention()::freedBytes);
     }
 
     private static void registerCounts(MetricGroup group, ArchiveKind kind, ServerParts server) {

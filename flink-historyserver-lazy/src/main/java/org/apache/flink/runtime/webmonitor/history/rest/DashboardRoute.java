@@ -19,14 +19,20 @@ package org.apache.flink.runtime.webmonitor.history.rest;
 import org.apache.flink.runtime.rest.handler.util.MimeTypes;
 import org.apache.flink.runtime.rest.messages.DashboardConfiguration;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
+import org.apache.flink.runtime.webmonitor.history.http.Body;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.http.ResponseCache;
 import org.apache.flink.util.function.SupplierWithException;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -45,6 +51,7 @@ final class DashboardRoute implements Route {
     private final Duration refreshInterval;
     private final ResponseCache cache;
     private final Executor workers;
+    private final StringBuilder additions = new StringBuilder();
 
     DashboardRoute(Duration refreshInterval, ResponseCache cache, Executor workers) {
         this.refreshInterval = refreshInterval;
@@ -53,7 +60,12 @@ final class DashboardRoute implements Route {
     }
 
     @Override
-    public Optional<CompletableFuture<Response>> answer(Request request) {
+    public List<String> paths() {
+        return List.of("/config", "/**");
+    }
+
+    @Override
+    public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
         if (request.jsonPath().equals(CONFIG)) {
             return Optional.of(cached(CONFIG, () -> Optional.of(config())));
         }
@@ -94,7 +106,22 @@ final class DashboardRoute implements Route {
         return Response.ok(Body.json(Json.mapper().writeValueAsBytes(config)));
     }
 
-    private static Optional<Response> file(String path) throws IOException {
+    void addToPage(String html) {
+        additions.append(html);
+    }
+
+    private byte[] withAdditions(byte[] original) {
+        String page = new String(original, StandardCharsets.UTF_8);
+        int end = page.lastIndexOf("</body>");
+        return end < 0
+                ? original
+                : new StringBuilder(page)
+                        .insert(end, additions)
+                        .toString()
+                        .getBytes(StandardCharsets.UTF_8);
+    }
+
+    private Optional<Response> file(String path) throws IOException {
         try (InputStream in = DashboardRoute.class.getResourceAsStream("/web" + path)) {
             if (in == null) {
                 return Optional.empty();
@@ -105,9 +132,7 @@ final class DashboardRoute implements Route {
                     Response.ok(
                             Body.of(
                                     type != null ? type : MimeTypes.getDefaultMimeType(),
-                                    path.equals("/index.html")
-                                            ? FinderPageRoute.addLinkTo(bytes)
-                                            : bytes));
+                                    path.equals("/index.html") ? withAdditions(bytes) : bytes));
             // The page names the others, by their hashes, and changes with an upgrade of Flink.
             return Optional.of(
                     path.endsWith(".html") ? file : file.with("Cache-Control", "max-age=300"));

@@ -16,41 +16,53 @@
 
 package org.apache.flink.runtime.webmonitor.history.rest;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
-import org.apache.flink.runtime.webmonitor.history.archive.ServedEntries;
-import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
-import org.apache.flink.runtime.webmonitor.history.retention.SummaryNote;
-
-import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
+import org.apache.flink.runtime.webmonitor.history.http.Body;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.http.ResponseCache;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Serves what an archive holds: {@code /jobs/<id>/…} and {@code /applications/<id>/…}. */
-final class EntryRoute implements Route {
+@Internal
+public final class EntryRoute implements Route {
 
-    private final ArchiveRequests archives;
+    private final List<EntryEditor> editors = new ArrayList<>();
     private final ResponseCache cache;
 
-    EntryRoute(ArchiveRequests archives, ResponseCache cache) {
-        this.archives = archives;
+    EntryRoute(ResponseCache cache) {
         this.cache = cache;
     }
 
-    @Override
-    public Optional<CompletableFuture<Response>> answer(Request request) {
-        return EntryPath.parse(request.jsonPath()).map(this::answer);
+    /** Adds an editor, which gets the result of those before it. */
+    public void addEditor(EntryEditor editor) {
+        editors.add(editor);
     }
 
-    CompletableFuture<Response> answer(EntryPath path) {
+    @Override
+    public List<String> paths() {
+        return List.of("/jobs/{id}/**", "/applications/{id}/**");
+    }
+
+    @Override
+    public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
+        return EntryPath.parse(request.jsonPath()).map(path -> answer(path, view));
+    }
+
+    public CompletableFuture<Response> answer(EntryPath path, CallerView view) {
         Optional<Response> cached =
-                cache.get(path, version -> archives.isCurrent(path.archive(), version));
+                cache.get(path, version -> view.isCurrent(path.archive(), version));
         if (cached.isPresent()) {
             return cached.get().now();
         }
-        return archives.read(path.archive(), archive -> read(archive, path))
+        return view.read(path.archive(), archive -> read(archive, path))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
@@ -64,15 +76,20 @@ final class EntryRoute implements Route {
         if (entry.isEmpty()) {
             return missing(archive, path);
         }
-        byte[] served = ServedEntries.of(path, entry.get(), archive::read);
+        byte[] served = entry.get();
+        for (EntryEditor editor : editors) {
+            served = editor.edit(path, served, archive);
+        }
         return cache.put(path, Response.ok(Body.json(served)), archive.version());
     }
 
-    private static Response missing(OpenArchive archive, EntryPath path) throws IOException {
-        Optional<byte[]> note = SummaryNote.readFrom(archive);
-        Optional<String> reason =
-                note.isPresent() ? SummaryNote.explain(note.get(), path.name()) : Optional.empty();
-        return reason.map(text -> Response.error(HttpResponseStatus.NOT_FOUND, text))
-                .orElse(Response.NOT_FOUND);
+    private Response missing(OpenArchive archive, EntryPath path) throws IOException {
+        for (EntryEditor editor : editors) {
+            Optional<Response> answer = editor.answerMissing(path, archive);
+            if (answer.isPresent()) {
+                return answer.get();
+            }
+        }
+        return Response.NOT_FOUND;
     }
 }

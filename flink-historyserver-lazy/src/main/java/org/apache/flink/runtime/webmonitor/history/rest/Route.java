@@ -16,17 +16,30 @@
 
 package org.apache.flink.runtime.webmonitor.history.rest;
 
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Answers some of the paths. It is called on an event loop, so it must not block. */
-@FunctionalInterface
-interface Route {
+@Internal
+public interface Route {
 
     /**
-     * Returns the answer, or empty if the path is not this route's.
+     * Returns the paths that reach this route. A segment in braces stands for any one segment, and
+     * a final {@code **} for any number, even none. A path may also end in {@code .json}, as in
+     * stock.
+     */
+    List<String> paths();
+
+    /**
+     * Returns the answer, or empty to pass the request on to the next route.
      *
+     * @param view the archives that the caller may see
      * @throws HttpException for a request that is wrong
      */
-    Optional<CompletableFuture<Response>> answer(Request request);
+    Optional<CompletableFuture<Response>> answer(Request request, CallerView view);
 }

@@ -17,8 +17,13 @@
 package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
+import org.apache.flink.runtime.webmonitor.history.http.Body;
+import org.apache.flink.runtime.webmonitor.history.http.HttpException;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.RequestHandler;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.ExceptionUtils;
 
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
@@ -26,26 +31,35 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseSt
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 
 /** Gives a request to the first route that takes it, and turns every failure into an answer. */
-final class Router {
+final class Router implements RequestHandler {
 
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
-    private final List<Route> routes;
+    private final Map<Route, List<PathTemplate>> routes = new LinkedHashMap<>();
+    private final CallerView view;
     private final Executor workers;
 
-    Router(List<Route> routes, Executor workers) {
-        this.routes = List.copyOf(routes);
+    Router(List<Route> routes, CallerView view, Executor workers) {
+        for (Route route : routes) {
+            this.routes.put(
+                    route,
+                    route.paths().stream().map(PathTemplate::new).collect(Collectors.toList()));
+        }
+        this.view = view;
         this.workers = workers;
     }
 
-    /** Returns an answer that is ready to send. It does not block, and the result does not fail. */
-    CompletableFuture<Response> answer(Request request) {
+    @Override
+    public CompletableFuture<Response> answer(Request request) {
         try {
             return dispatch(request)
                     .thenCompose(response -> compressIfWanted(request, response))
@@ -56,13 +70,26 @@ final class Router {
     }
 
     private CompletableFuture<Response> dispatch(Request request) {
-        for (Route route : routes) {
-            Optional<CompletableFuture<Response>> answer = route.answer(request);
+        String path = request.jsonPath();
+        for (Map.Entry<Route, List<PathTemplate>> route : routes.entrySet()) {
+            Optional<CompletableFuture<Response>> answer =
+                    matchesAny(route.getValue(), path)
+                            ? route.getKey().answer(request, view)
+                            : Optional.empty();
             if (answer.isPresent()) {
                 return answer.get();
             }
         }
         return Response.NOT_FOUND.now();
+    }
+
+    private static boolean matchesAny(List<PathTemplate> templates, String path) {
+        for (PathTemplate template : templates) {
+            if (template.matches(path)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private CompletableFuture<Response> compressIfWanted(Request request, Response response) {
@@ -84,11 +111,11 @@ final class Router {
         }
         if (cause instanceof ArchiveException) {
             ArchiveException.Reason reason = ((ArchiveException) cause).reason();
-            boolean mayPass =
+            boolean isTransient =
                     reason == ArchiveException.Reason.UNAVAILABLE
                             || reason == ArchiveException.Reason.INCOMPLETE;
             return Response.error(
-                    mayPass
+                    isTransient
                             ? HttpResponseStatus.SERVICE_UNAVAILABLE
                             : HttpResponseStatus.INTERNAL_SERVER_ERROR,
                     message);

@@ -17,12 +17,15 @@
 package org.apache.flink.runtime.webmonitor.history.rest;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
-import org.apache.flink.runtime.webmonitor.history.retention.Retention;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
-/** The running server, as the routes see it. */
+import java.time.Clock;
+
+/** The running server, as tasks and metrics see it. */
 @Internal
 public interface ServerParts {
 
@@ -32,7 +35,11 @@ public interface ServerParts {
 
     FetchService fetch();
 
-    Retention retention();
+    ServerSettings settings();
+
+    ReadLimits limits();
+
+    Clock clock();
 
     /** Returns the identifier of the fetcher. */
     String mode();

@@ -21,6 +21,8 @@ import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
@@ -48,7 +50,12 @@ final class StatusRoute implements Route {
     }
 
     @Override
-    public Optional<CompletableFuture<Response>> answer(Request request) {
+    public List<String> paths() {
+        return List.of("/history/status", "/history/health", "/history/ready");
+    }
+
+    @Override
+    public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
         switch (request.path()) {
             case "/history/status":
                 return Optional.of(

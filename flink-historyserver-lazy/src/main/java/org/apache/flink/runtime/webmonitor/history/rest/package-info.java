@@ -15,7 +15,7 @@
  */
 
 /**
- * The Netty pipeline, the routes and the static files. Nothing here blocks on an event loop, and
- * nothing changes state. May use every other package but {@code metrics}.
+ * Stock's routes, the status and the probes, and the caller's view that every route works with. It
+ * may use every core package but {@code feature}.
  */
 package org.apache.flink.runtime.webmonitor.history.rest;

@@ -20,10 +20,10 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.catalog.FolderScan;
+import org.apache.flink.runtime.webmonitor.history.scan.FolderScan;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.function.ThrowingRunnable;
 
 import org.slf4j.Logger;

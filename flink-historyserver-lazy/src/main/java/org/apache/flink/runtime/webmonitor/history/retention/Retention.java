@@ -20,11 +20,11 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.EntryFilter;
-import org.apache.flink.runtime.webmonitor.history.fetch.Pools;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -93,6 +93,11 @@ public final class Retention implements AutoCloseable {
         return lane == null || !context.policy.changesArchives()
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.runAsync(lane::createSummaryFolder, lane.thread);
+    }
+
+    /** Deletes what is due after each scan from now on. */
+    void cleanAfterScans() {
+        context.scanner.afterScan(this::clean);
     }
 
     /** Returns whether any limit of the policy is set. */

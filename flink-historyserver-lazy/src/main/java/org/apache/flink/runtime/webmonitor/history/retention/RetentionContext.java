@@ -18,8 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
 import java.time.Clock;
 import java.util.Optional;

@@ -22,10 +22,10 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.catalog.FolderScan;
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
+import org.apache.flink.runtime.webmonitor.history.scan.FolderScan;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

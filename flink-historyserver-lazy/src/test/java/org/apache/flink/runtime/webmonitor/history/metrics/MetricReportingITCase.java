@@ -85,7 +85,9 @@ class MetricReportingITCase {
                         folder, "metrics.reporter.test.factory.class=" + Recorder.class.getName());
         MetricReporting reporting =
                 MetricReporting.start(
-                                configuration, server.parts(), InetAddress.getLoopbackAddress())
+                                configuration,
+                                server.features()::registerMetrics,
+                                InetAddress.getLoopbackAddress())
                         .orElseThrow();
         TestServer.await(() -> REPORTED.containsKey("Status.JVM.Memory.Heap.Used"));
         return reporting;
@@ -97,7 +99,7 @@ class MetricReportingITCase {
             assertThat(
                             MetricReporting.start(
                                     TestServer.configuration(folder),
-                                    server.parts(),
+                                    server.features()::registerMetrics,
                                     InetAddress.getLoopbackAddress()))
                     .isEmpty();
         }

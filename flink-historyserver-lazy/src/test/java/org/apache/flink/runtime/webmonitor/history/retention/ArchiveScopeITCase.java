@@ -80,7 +80,7 @@ class ArchiveScopeITCase {
             assertThat(server.error(job.path() + TestArchive.VERTEX + "/taskmanagers", 404))
                     .contains("batch.logs.ttl");
             assertThat(server.error(job.path() + "/never-there", 404)).isEqualTo("File not found.");
-            assertThat(server.parts().retention().freedBytes())
+            assertThat(server.retention().orElseThrow().freedBytes())
                     .isEqualTo(job.bytes().length - Files.size(summaries.resolve(job.id())));
 
             server.clock().advance(Duration.ofDays(1));

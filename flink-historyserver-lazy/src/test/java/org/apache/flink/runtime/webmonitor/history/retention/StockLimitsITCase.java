@@ -21,7 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.FaultyFolder.Call;
 import org.apache.flink.runtime.webmonitor.history.LogLines;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -19,7 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.cli;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.IllegalConfigurationException;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;

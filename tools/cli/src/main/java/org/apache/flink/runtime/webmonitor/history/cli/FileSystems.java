@@ -24,9 +24,9 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.File;
 import java.util.List;

@@ -18,7 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.cli;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.IllegalConfigurationException;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

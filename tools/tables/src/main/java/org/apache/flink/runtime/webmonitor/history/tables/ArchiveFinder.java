@@ -26,7 +26,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;

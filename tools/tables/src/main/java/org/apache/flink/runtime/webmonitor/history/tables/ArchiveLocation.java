@@ -26,7 +26,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -17,8 +17,8 @@
 package org.apache.flink.runtime.webmonitor.history.tables;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.Texts;
 import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0
+org.apache.flink.runtime.webmonitor.history.compat.CompatFeature
+org.apache.flink.runtime.webmonitor.history.logs.LogsFeature
+org.apache.flink.runtime.webmonitor.history.retention.RetentionFeature
+org.apache.flink.runtime.webmonitor.history.search.SearchFeature
+org.apache.flink.runtime.webmonitor.history.metrics.MetricsFeature
