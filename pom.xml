@@ -23,6 +23,7 @@
     <module>flink-historyserver-storage</module>
     <module>flink-historyserver-storage-rocksdb</module>
     <module>flink-historyserver-lazy</module>
+    <module>tools/insights</module>
     <module>tools/tables</module>
     <module>tools/sql</module>
     <module>tools/cli</module>

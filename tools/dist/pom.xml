@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>${project.groupId}</groupId>
+      <artifactId>flink-historyserver-insights</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>${project.groupId}</groupId>
       <artifactId>flink-sql-connector-history</artifactId>
       <version>${project.version}</version>
     </dependency>

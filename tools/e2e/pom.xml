@@ -28,7 +28,7 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- The tests run the JARs of these three in other processes, so they must be built first. -->
+    <!-- The tests run the JARs of these four in other processes, so they must be built first. -->
     <dependency>
       <groupId>${project.groupId}</groupId>
       <artifactId>flink-historyserver-storage</artifactId>
@@ -47,7 +47,13 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- These three as well, but their shaded classes stay off the class path. -->
+    <dependency>
+      <groupId>${project.groupId}</groupId>
+      <artifactId>flink-historyserver-insights</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- These as well, but their shaded classes stay off the class path. -->
     <dependency>
       <groupId>${project.groupId}</groupId>
       <artifactId>flink-sql-connector-history</artifactId>

@@ -14,6 +14,7 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
       <includes>
+        <include>*:flink-historyserver-insights</include>
         <include>*:flink-historyserver-lazy</include>
         <include>*:flink-historyserver-storage</include>
         <include>*:flink-historyserver-storage-rocksdb</include>

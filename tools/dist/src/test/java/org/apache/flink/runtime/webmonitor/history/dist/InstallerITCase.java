@@ -49,6 +49,7 @@ class InstallerITCase {
     private static final List<String> INSTALLED =
             List.of(
                     "bin/flink-history",
+                    "lib/flink-historyserver-insights-" + VERSION + ".jar",
                     "lib/flink-historyserver-lazy-" + VERSION + ".jar",
                     "lib/flink-historyserver-storage-" + VERSION + ".jar",
                     "lib/flink-historyserver-storage-rocksdb-" + VERSION + ".jar",
@@ -78,7 +79,7 @@ class InstallerITCase {
         assertThat(install(0, home.toString()))
                 .contains("conf/config.yaml", "\nhistoryserver.archive.fetch.mode: LAZY\n");
         assertThat(install(0, home.toString())).doesNotContain("Removed");
-        assertThat(files()).containsAll(stock).containsAll(INSTALLED).hasSize(9);
+        assertThat(files()).containsAll(stock).containsAll(INSTALLED).hasSize(10);
         for (Path jar : Project.jars()) {
             assertThat(home.resolve("lib").resolve(jar.getFileName())).hasSameBinaryContentAs(jar);
         }
@@ -96,12 +97,13 @@ class InstallerITCase {
                 create(
                         "lib/flink-historyserver-lazy-0.0.1.jar",
                         "lib/flink-historyserver-storage.jar",
+                        "lib/flink-historyserver-insights-0.0.1.jar",
                         "lib/extra/flink-historyserver-storage-rocksdb-0.0.1-SNAPSHOT.jar",
                         "lib/flink-sql-connector-history-0.0.1.jar",
                         "opt/flink-historyserver-cli-0.0.1.jar");
 
         assertThat(install(0, home.toString())).contains(old);
-        assertThat(files()).containsAll(INSTALLED).contains(DIST, "lib/" + CONNECTOR).hasSize(8);
+        assertThat(files()).containsAll(INSTALLED).contains(DIST, "lib/" + CONNECTOR).hasSize(9);
     }
 
     @Test

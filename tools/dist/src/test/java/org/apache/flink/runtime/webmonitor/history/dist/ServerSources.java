@@ -25,7 +25,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The sources of the three JARs. */
+/** The sources of the server's JARs. */
 final class ServerSources {
 
     private ServerSources() {}
@@ -33,7 +33,8 @@ final class ServerSources {
     /** Returns the names of the files that hold this text. */
     static List<String> containing(String text) throws IOException {
         List<String> names = new ArrayList<>();
-        for (String module : List.of(Project.SERVER, Project.STORAGE, Project.ROCKSDB)) {
+        for (String module :
+                List.of(Project.SERVER, Project.STORAGE, Project.ROCKSDB, Project.INSIGHTS)) {
             for (Path file : Folders.files(Project.root().resolve(module + "/src/main/java"))) {
                 if (Files.readString(file).contains(text)) {
                     names.add(file.getFileName().toString());

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +50,7 @@ class JarContentsITCase {
 
     @Test
     void everythingIsInOurPackageAndRunsOnJava11() throws Exception {
-        for (Path jar : Project.jars()) {
+        for (Path jar : libJars()) {
             try (ZipFile zip = new ZipFile(jar.toFile())) {
                 for (String name : names(List.of(jar))) {
                     assertThat(name).matches(PACKAGE + ".*|META-INF/(services|maven|licenses)/.*");
@@ -63,9 +64,15 @@ class JarContentsITCase {
     }
 
     static void assertOnlyTheMainClassSharesAName(List<Path> flinkJars) throws IOException {
-        Set<String> shared = names(Project.jars());
+        Set<String> shared = names(libJars());
         shared.retainAll(names(flinkJars));
         assertThat(shared).containsExactly(PACKAGE + "HistoryServer.class");
+    }
+
+    private static List<Path> libJars() throws IOException {
+        List<Path> jars = new ArrayList<>(Project.jars());
+        jars.add(Project.jar(Project.INSIGHTS));
+        return jars;
     }
 
     private static Set<String> names(List<Path> jars) throws IOException {

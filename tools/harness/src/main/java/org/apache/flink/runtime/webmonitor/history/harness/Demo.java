@@ -127,7 +127,7 @@ public final class Demo {
         Path work = Files.createTempDirectory("historyserver-demo-");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(work)));
 
-        ServerSetup setup = ServerSetup.ours(Flink.NEWEST, work.resolve("server"));
+        ServerSetup setup = ServerSetup.ours(Flink.NEWEST, work.resolve("server")).withInsights();
         // A default under our key would win over the user's choice under upstream's.
         if (!options.containsKey("historyserver.archive.load.mode")) {
             setup.option("historyserver.archive.fetch.mode", "LAZY");

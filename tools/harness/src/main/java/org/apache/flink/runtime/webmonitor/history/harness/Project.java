@@ -35,8 +35,7 @@ public final class Project {
     public static final String STORAGE = "flink-historyserver-storage";
     public static final String ROCKSDB = "flink-historyserver-storage-rocksdb";
     public static final String SERVER = "flink-historyserver-lazy";
-
-    private static final Pattern VERSION = Pattern.compile("(?m)^  <version>(.+)</version>");
+    public static final String INSIGHTS = "tools/insights";
 
     private Project() {}
 
@@ -60,17 +59,25 @@ public final class Project {
         }
     }
 
-    /** Returns the built JAR of one of the three top modules. */
+    /** Returns the built JAR of the module in this folder of the checkout. */
     public static Path jar(String module) throws IOException {
-        Matcher version = VERSION.matcher(Files.readString(root().resolve("pom.xml")));
-        if (!version.find()) {
-            throw new IOException("The root pom.xml names no version.");
-        }
-        Path jar = root().resolve(module + "/target/" + module + '-' + version.group(1) + ".jar");
+        Path folder = root().resolve(module);
+        String name = pomField(folder, "artifactId") + '-' + pomField(root(), "version") + ".jar";
+        Path jar = folder.resolve("target").resolve(name);
         if (!Files.exists(jar)) {
             throw new FileNotFoundException(jar + " is not built. Run: mvn package -DskipTests");
         }
         return jar;
+    }
+
+    private static String pomField(Path module, String name) throws IOException {
+        Path pom = module.resolve("pom.xml");
+        Matcher field =
+                Pattern.compile("(?m)^  <" + name + ">(.+)</").matcher(Files.readString(pom));
+        if (!field.find()) {
+            throw new IOException(pom + " names no " + name + '.');
+        }
+        return field.group(1);
     }
 
     /** Returns the three JARs that go into Flink's {@code lib/}. */

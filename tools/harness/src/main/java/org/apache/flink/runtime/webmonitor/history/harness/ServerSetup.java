@@ -63,6 +63,11 @@ public final class ServerSetup {
         return new ServerSetup(flink, work, Project.jars());
     }
 
+    /** Adds the insights JAR, as the installer does. */
+    public ServerSetup withInsights() throws IOException {
+        return addToLib(List.of(Project.jar(Project.INSIGHTS)));
+    }
+
     /** Changes the version of Flink. */
     public ServerSetup flink(Flink version) {
         flink = version;

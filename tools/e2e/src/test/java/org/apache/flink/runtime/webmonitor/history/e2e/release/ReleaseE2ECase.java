@@ -125,7 +125,7 @@ class ReleaseE2ECase {
 
         List<Path> installed = Folders.files(work);
         installed.removeIf(file -> file.endsWith("flink-dist-2.3.0.jar"));
-        assertThat(installed).hasSize(6);
+        assertThat(installed).hasSize(7);
         for (Path file : installed) {
             assertThat(file).hasSameBinaryContentAs(release.resolve(work.relativize(file)));
         }

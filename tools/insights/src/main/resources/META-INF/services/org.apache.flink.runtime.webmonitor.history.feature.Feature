@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: Apache-2.0
+org.apache.flink.runtime.webmonitor.history.insights.InsightsFeature
