@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
@@ -38,7 +39,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Serves the links to a job's JobManager and TaskManager logs, where a pattern is configured. */
+/** Serves the links to a job's JobManager and TaskManager logs. */
 @Internal
 public final class LogUrlRoute implements Route {
 
@@ -47,6 +48,7 @@ public final class LogUrlRoute implements Route {
 
     @Nullable private final LogUrlPattern jobManager;
     @Nullable private final LogUrlPattern taskManager;
+    @Nullable private LogViewer viewer;
 
     LogUrlRoute(Configuration configuration) {
         this.jobManager =
@@ -59,6 +61,16 @@ public final class LogUrlRoute implements Route {
                                 configuration,
                                 HistoryServerOptions.HISTORY_SERVER_TASKMANAGER_LOG_URL_PATTERN)
                         .orElse(null);
+    }
+
+    /** Sets where links lead that have no pattern. Call it while the features are installed. */
+    public void setViewer(LogViewer viewer) {
+        this.viewer = viewer;
+    }
+
+    /** Returns whether a link may change while its archive does not, so that it is not cached. */
+    public boolean usesViewer() {
+        return viewer != null && (jobManager == null || taskManager == null);
     }
 
     @Override
@@ -79,35 +91,41 @@ public final class LogUrlRoute implements Route {
     private CompletableFuture<Response> answer(
             String jobId, @Nullable String taskManagerId, CallerView view) {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
-        if (pattern == null) {
+        if (pattern == null && viewer == null) {
             return Response.NOT_FOUND.now();
         }
-        if (!pattern.needsJob()) {
+        if (pattern != null && !pattern.needsJob()) {
             return link(pattern.url(jobId, taskManagerId)).now();
         }
         return ArchiveId.parse(ArchiveKind.JOB, jobId)
-                .map(id -> view.read(id, job -> fill(pattern, job, taskManagerId)))
+                .map(id -> view.read(id, job -> fill(job, taskManagerId)))
                 .map(read -> read.thenApply(found -> found.orElse(Response.NOT_FOUND)))
                 .orElseGet(Response.NOT_FOUND::now);
     }
 
     /**
-     * Returns the link to a TaskManager's log or, without an id, to the JobManager's. It is empty
-     * where no pattern is configured.
+     * Returns the link to a TaskManager's log or, without an id, to the JobManager's. A viewer's
+     * link is relative to the server's root.
      */
-    public Optional<String> url(OpenArchive job, @Nullable String taskManagerId)
+    public String url(OpenArchive job, @Nullable String taskManagerId)
             throws IOException, NoLogUrlException {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
-        return pattern == null
-                ? Optional.empty()
-                : Optional.of(pattern.url(job.source().row(), taskManagerId, job::read));
+        if (pattern != null) {
+            return pattern.url(job.source().row(), taskManagerId, job::read);
+        }
+        if (viewer != null) {
+            return viewer.url(job, taskManagerId);
+        }
+        ConfigOption<String> option =
+                taskManagerId == null
+                        ? HistoryServerOptions.HISTORY_SERVER_JOBMANAGER_LOG_URL_PATTERN
+                        : HistoryServerOptions.HISTORY_SERVER_TASKMANAGER_LOG_URL_PATTERN;
+        throw new NoLogUrlException(option.key() + " is not set.");
     }
 
-    private static Response fill(
-            LogUrlPattern pattern, OpenArchive job, @Nullable String taskManagerId)
-            throws IOException {
+    private Response fill(OpenArchive job, @Nullable String taskManagerId) throws IOException {
         try {
-            return link(pattern.url(job.source().row(), taskManagerId, job::read));
+            return link(url(job, taskManagerId));
         } catch (NoLogUrlException e) {
             return Response.error(HttpResponseStatus.NOT_FOUND, String.valueOf(e.getMessage()));
         }

@@ -18,13 +18,13 @@ package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
 
-/** An archive lacks what a pattern asks for. The message is the reason, and fit for a client. */
+/** There is no link to a log. The message is the reason, and fit for a client. */
 @Internal
 public final class NoLogUrlException extends Exception {
     private static final long serialVersionUID = 1L;
 
-    NoLogUrlException(String placeholder, String reason) {
+    public NoLogUrlException(String reason) {
         // A table may meet this once for each row, so it takes no stack trace.
-        super("No log link: " + placeholder + " cannot be filled, " + reason, null, false, false);
+        super(reason, null, false, false);
     }
 }

@@ -168,7 +168,12 @@ final class Placeholder {
     }
 
     private NoLogUrlException missing(String reason) {
-        return new NoLogUrlException(Texts.printable(text), "because " + reason + '.');
+        return new NoLogUrlException(
+                "No log link: "
+                        + Texts.printable(text)
+                        + " cannot be filled, because "
+                        + reason
+                        + '.');
     }
 
     @Override

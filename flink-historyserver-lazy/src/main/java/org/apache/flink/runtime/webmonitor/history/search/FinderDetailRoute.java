@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
@@ -74,7 +72,12 @@ final class FinderDetailRoute implements Route {
         if (cached.isPresent()) {
             return cached.get().now();
         }
-        return view.read(id, job -> cache.put(id, describe(job), job.version()))
+        return view.read(
+                        id,
+                        job ->
+                                logs.usesViewer()
+                                        ? describe(job)
+                                        : cache.put(id, describe(job), job.version()))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
@@ -121,16 +124,7 @@ final class FinderDetailRoute implements Route {
             throws IOException {
         json.writeObjectFieldStart(field);
         try {
-            Optional<String> url = logs.url(job, taskManagerId);
-            if (url.isPresent()) {
-                json.writeStringField("url", url.get());
-            } else {
-                ConfigOption<String> option =
-                        taskManagerId == null
-                                ? HistoryServerOptions.HISTORY_SERVER_JOBMANAGER_LOG_URL_PATTERN
-                                : HistoryServerOptions.HISTORY_SERVER_TASKMANAGER_LOG_URL_PATTERN;
-                json.writeStringField("error", option.key() + " is not set.");
-            }
+            json.writeStringField("url", logs.url(job, taskManagerId));
         } catch (NoLogUrlException e) {
             json.writeStringField("error", e.getMessage());
         }

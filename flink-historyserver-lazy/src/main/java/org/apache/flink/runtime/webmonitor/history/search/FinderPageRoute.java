@@ -23,7 +23,6 @@ import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
 import org.apache.flink.runtime.webmonitor.history.rest.Route;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +35,10 @@ import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Serves the job finder's page, whose files are resources beside this class. */
+/** Serves the files of the {@link Pages}. */
 final class FinderPageRoute implements Route {
     private static final String ROOT = "/history/";
-    private static final Pattern FILE = Pattern.compile("[a-z]{1,40}\\.(html|css|js)");
+    private static final Pattern FILE = Pattern.compile("[a-z-]{1,40}\\.(html|css|js)");
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript");
 
@@ -47,17 +46,19 @@ final class FinderPageRoute implements Route {
     private static final String POLICY =
             "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'";
 
+    private final Pages pages;
     private final Executor workers;
     private final Map<String, Response> files = new ConcurrentHashMap<>();
 
-    FinderPageRoute(Executor workers) {
+    FinderPageRoute(Pages pages, Executor workers) {
+        this.pages = pages;
         this.workers = workers;
     }
 
     /** Returns the link to the finder that Flink's own page gets. */
-    static String dashboardLink() {
+    String dashboardLink() {
         try {
-            return new String(resource("dashboard-link.html").orElseThrow(), UTF_8);
+            return new String(pages.read("dashboard-link.html").orElseThrow(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -92,7 +93,7 @@ final class FinderPageRoute implements Route {
 
     private Response load(String name, String extension) {
         try {
-            Optional<byte[]> content = resource(name);
+            Optional<byte[]> content = pages.read(name);
             if (content.isEmpty()) {
                 return Response.NOT_FOUND;
             }
@@ -103,12 +104,6 @@ final class FinderPageRoute implements Route {
             return file;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    private static Optional<byte[]> resource(String name) throws IOException {
-        try (InputStream in = FinderPageRoute.class.getResourceAsStream("finder/" + name)) {
-            return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
         }
     }
 }

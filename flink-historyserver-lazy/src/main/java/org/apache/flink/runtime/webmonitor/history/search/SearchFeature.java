@@ -24,9 +24,15 @@ import org.apache.flink.runtime.webmonitor.history.logs.LogsFeature;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 
+import javax.annotation.Nullable;
+
+import java.util.Objects;
+
 /** Searches of the job list, and the job finder. */
 @Internal
 public final class SearchFeature implements Feature {
+
+    @Nullable private Pages pages;
 
     @Override
     public void install(FeatureContext context) {
@@ -41,7 +47,16 @@ public final class SearchFeature implements Feature {
         rest.addRoute(new OverviewSearchRoute(search, rest.lists()));
         rest.addRoute(new FinderSearchRoute(search));
         rest.addRoute(new FinderDetailRoute(logs, rest.cache()));
-        rest.addRoute(new FinderPageRoute(rest.workers()));
-        rest.addToDashboard(FinderPageRoute.dashboardLink());
+        pages = new Pages(rest);
+        pages.addFiles(SearchFeature.class, "finder");
+        pages.addTab("Find jobs", "index.html");
+        FinderPageRoute files = new FinderPageRoute(pages, rest.workers());
+        rest.addRoute(files);
+        rest.addToDashboard(files.dashboardLink());
+    }
+
+    /** Returns where other features add their pages, tabs and links. */
+    public Pages pages() {
+        return Objects.requireNonNull(pages, "The feature is not installed.");
     }
 }

@@ -18,6 +18,9 @@ package org.apache.flink.runtime.webmonitor.history.search;
 
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
+import org.apache.flink.runtime.webmonitor.history.logs.LogsFeature;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
@@ -72,6 +75,7 @@ class FinderITCase {
                 assertThat(server.body(URI.create("/history/").resolve(file).toString()))
                         .isNotEmpty();
             }
+            assertThat(page.body() + server.body("/")).doesNotContain("<template");
             assertThat(server.body("/")).contains("href=\"history/\"", "<flink-root>");
             assertThat(server.get("/history?name=a%0D%0Ab").headers().allValues("Location"))
                     .containsExactly("history/?name=a%0D%0Ab");
@@ -83,6 +87,37 @@ class FinderITCase {
                             "jobs/" + TestArchive.id(9))) {
                 assertThat(server.error("/history/" + path, 404)).isEqualTo("File not found.");
             }
+        }
+    }
+
+    @Test
+    void anotherFeatureAddsPagesAndLinks() throws Exception {
+        failedJob(1, "x.Inner").writeTo(folder);
+        Feature other =
+                context -> {
+                    Pages pages = context.feature(SearchFeature.class).orElseThrow().pages();
+                    pages.addFiles(FinderITCase.class, "other");
+                    pages.addTab("Q&A", "other-page.html");
+                    pages.addJobLink("Report", "other-page.html?job=");
+                    context.feature(LogsFeature.class)
+                            .orElseThrow()
+                            .links()
+                            .setViewer((job, taskManager) -> "history/log.html?of=" + taskManager);
+                };
+        List<Feature> features =
+                List.of(other, new SearchFeature(), new LogsFeature(), new CompatFeature());
+        try (TestServer server = new TestServer(TestServer.configuration(folder), features)) {
+            assertThat(server.scan().body("/history/"))
+                    .contains("<a href=\"other-page.html\">Q&amp;A</a>")
+                    .contains("data-prefix=\"other-page.html?job=\"");
+            assertThat(server.body("/history/other-page.html"))
+                    .contains("<a href=\"other-page.html\" aria-current=\"page\">");
+            assertThat(server.body("/")).contains("data-prefix=\"history/other-page.html?job=\"");
+            String job = TestArchive.id(1);
+            assertThat(server.json("/jobs/" + job + "/jobmanager/log-url").get("url").asText())
+                    .isEqualTo("history/log.html?of=null");
+            assertThat(server.json("/history/jobs/" + job).at("/taskmanager-log/url").asText())
+                    .isEqualTo("history/log.html?of=tm-7");
         }
     }
 

@@ -39,7 +39,7 @@
  * @param {AbortSignal | null} signal
  * @returns {Promise<unknown>} rejected with words that are fit to show
  */
-async function get(path, signal = null) {
+export async function get(path, signal = null) {
   const answer = await fetch(path, { signal }).catch((/** @type {unknown} */ cause) => {
     throw new Error('The server does not answer.', { cause });
   });

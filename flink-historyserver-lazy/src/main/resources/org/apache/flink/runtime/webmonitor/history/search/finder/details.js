@@ -4,6 +4,7 @@
 
 import * as api from './api.js';
 import { element } from './dom.js';
+import { featureLinks } from './links.js';
 
 /** @import { Details, Job, Log, RootException } from './api.js' */
 
@@ -128,7 +129,12 @@ function stackTrace(job, exception, details) {
     element('summary', {}, exception.cause),
     ...facts.map(([name, value]) => element('p', {}, element('span', { class: 'muted' }, `${name}: `), value ?? '')),
     trace,
-    element('a', { href: api.pageOf(job, 'exceptions') }, 'All exceptions of the job'),
+    element(
+      'p',
+      { class: 'links' },
+      element('a', { href: api.pageOf(job, 'exceptions') }, 'All exceptions of the job'),
+      ...featureLinks('failure-link', job.jid),
+    ),
   );
   // The frames above the innermost cause are mostly Flink's own.
   panel.addEventListener('toggle', () => trace.scrollTo({ top: cause.offsetTop - 4 }));
@@ -140,7 +146,6 @@ function stackTrace(job, exception, details) {
  * @param {Log | undefined} log
  */
 function link(text, log) {
-  return log?.url && /^https?:/i.test(log.url)
-    ? [element('a', { href: log.url, target: '_blank', rel: 'noopener noreferrer' }, text)]
-    : [];
+  const href = log?.url && (/^https?:/i.test(log.url) ? log.url : `../${log.url}`);
+  return href ? [element('a', { href, target: '_blank', rel: 'noopener noreferrer' }, text)] : [];
 }

@@ -6,6 +6,7 @@ import { pageOf } from './api.js';
 import { notesFor } from './details.js';
 import { byId, element } from './dom.js';
 import { capitalized, dateTime, duration } from './format.js';
+import { featureLinks } from './links.js';
 
 /** @import { Job } from './api.js' */
 
@@ -74,7 +75,7 @@ function bodyOf(job) {
   const row = element(
     'tr',
     { class: 'job' },
-    element('td', {}, link),
+    element('td', {}, link, ...featureLinks('job-link', job.jid)),
     element('td', {}, element('span', { class: 'tag', 'data-state': job.state }, job.state)),
     element('td', { class: 'type-column' }),
     element('td', { title: `Started ${dateTime(job['start-time'])}` }, dateTime(job['end-time'])),
