@@ -103,9 +103,15 @@ public final class ArchiveFile {
         return name.indexOf('.') < 0;
     }
 
-    /** Returns whether another look at this file shows no change. */
+    /**
+     * Returns whether another look at this file shows no change. MinIO lists times in milliseconds
+     * but gives a file's own status in seconds, so a whole second matches any time within it.
+     */
     public boolean isUnchangedIn(ArchiveFile later) {
-        return length == later.length && modificationTime == later.modificationTime;
+        long earliest = Math.min(modificationTime, later.modificationTime);
+        long precision = earliest % 1000 == 0 ? 1000 : 1;
+        return length == later.length
+                && Math.abs(modificationTime - later.modificationTime) < precision;
     }
 
     /** Opens the file, without decompressing it. */

@@ -20,6 +20,8 @@ import org.apache.flink.annotation.Internal;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -32,10 +34,19 @@ public final class ArchiveFileWriter {
 
     /** Starts the archive. The stream stays the caller's to close. */
     public ArchiveFileWriter(OutputStream out, ListRow row) throws IOException {
+        this(out, row, null);
+    }
+
+    /** Starts a summary, whose origin precedes the row. */
+    public ArchiveFileWriter(OutputStream out, ListRow row, @Nullable SummaryOrigin origin)
+            throws IOException {
         this.json =
                 Json.FACTORY.createGenerator(out).disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
         json.writeStartObject();
         json.writeArrayFieldStart("archive");
+        if (origin != null) {
+            add(EntryPath.of(row.id(), SummaryOrigin.ENTRY), origin.toJson());
+        }
         add(row.id().kind().overviewPath(), row.toOverview(Map.of()));
     }
 

@@ -54,6 +54,7 @@ public final class ArchiveReader implements Closeable {
 
     @Nullable private ArchiveId owner;
     private String ownerPrefix = "";
+    @Nullable private SummaryOrigin origin;
     @Nullable private ListRow row;
     @Nullable private Map.Entry<String, byte[]> rawRow;
     @Nullable private EntryPath path;
@@ -174,12 +175,16 @@ public final class ArchiveReader implements Closeable {
                             kind,
                             isLegacy ? "finished" : kind.collection(),
                             readContent(),
-                            isLegacy);
+                            isLegacy,
+                            origin);
             checkOwner(parsed.id(), rawPath);
             row = row == null ? parsed : row;
             rawRow = rawRow == null ? Map.entry(rawPath, readContent()) : rawRow;
         } else {
             path = parseOwn(rawPath);
+            if (row == null && path.name().equals(SummaryOrigin.ENTRY)) {
+                origin = SummaryOrigin.parse(readContent());
+            }
         }
     }
 

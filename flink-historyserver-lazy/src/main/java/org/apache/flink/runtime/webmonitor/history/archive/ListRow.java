@@ -20,9 +20,12 @@ import org.apache.flink.annotation.Internal;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.JsonStringEncoder;
 
+import javax.annotation.Nullable;
+
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -54,6 +57,8 @@ public final class ListRow {
     /** The other fields as JSON, each after a comma. */
     private final String otherFields;
 
+    @Nullable private final SummaryOrigin origin;
+
     ListRow(ListRowParser parsed, ArchiveId id, String name, String state, String otherFields) {
         this.id = id;
         this.name = name;
@@ -65,13 +70,14 @@ public final class ListRow {
         this.type = parsed.type;
         this.jobCount = parsed.jobCount;
         this.isLegacy = parsed.isLegacy;
+        this.origin = parsed.origin;
         this.otherFields = otherFields.intern();
     }
 
     /** Parses {@code {"jobs":[<row>]}}, which does not say whether the row {@link #isLegacy}. */
     public static ListRow parse(ArchiveKind kind, byte[] overview, boolean isLegacy)
             throws ArchiveException {
-        return ListRowParser.parse(kind, kind.collection(), overview, isLegacy);
+        return ListRowParser.parse(kind, kind.collection(), overview, isLegacy, null);
     }
 
     /** Reads an archive as far as its row. */
@@ -122,6 +128,11 @@ public final class ListRow {
         return jobCount;
     }
 
+    /** Returns where the archive was, if this is a summary's row and the summary says so. */
+    public Optional<SummaryOrigin> origin() {
+        return Optional.ofNullable(origin);
+    }
+
     /** Returns whether it was read from {@code /joboverview}, as very old archives have it. */
     public boolean isLegacy() {
         return isLegacy;
@@ -169,6 +180,18 @@ public final class ListRow {
     public byte[] toOverview(Map<String, String> defaults) {
         StringBuilder json = new StringBuilder(512);
         appendTo(json.append("{\"").append(id.kind().collection()).append("\":["), defaults);
+        return json.append("]}").toString().getBytes(UTF_8);
+    }
+
+    /** Returns the form in which to store the row: {@link #parse} reads its origin back too. */
+    public byte[] toStored() {
+        StringBuilder json = new StringBuilder(512).append('{');
+        if (origin != null) {
+            json.append("\"origin\":\"");
+            appendQuoted(json, new String(origin.toJson(), UTF_8));
+            json.append("\",");
+        }
+        appendTo(json.append('"').append(id.kind().collection()).append("\":["), Map.of());
         return json.append("]}").toString().getBytes(UTF_8);
     }
 

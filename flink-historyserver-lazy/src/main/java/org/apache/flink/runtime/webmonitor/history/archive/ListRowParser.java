@@ -26,6 +26,7 @@ import javax.annotation.Nullable;
 
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,7 @@ final class ListRowParser {
     JobType type = JobType.UNKNOWN;
     int jobCount;
     boolean isLegacy;
+    @Nullable SummaryOrigin origin;
 
     private ListRowParser(ArchiveKind kind, JsonParser parser) {
         this.kind = kind;
@@ -69,19 +71,29 @@ final class ListRowParser {
     }
 
     /** Parses the only row of the named array in an overview entry. */
-    static ListRow parse(ArchiveKind kind, String array, byte[] overview, boolean isLegacy)
+    static ListRow parse(
+            ArchiveKind kind,
+            String array,
+            byte[] overview,
+            boolean isLegacy,
+            @Nullable SummaryOrigin knownOrigin)
             throws ArchiveException {
         try (JsonParser parser = Json.FACTORY.createParser(overview)) {
             require(parser.nextToken() == JsonToken.START_OBJECT, "it is not a JSON object");
             ListRow row = null;
+            SummaryOrigin origin = knownOrigin;
             while (parser.nextToken() == JsonToken.FIELD_NAME) {
                 boolean wanted = parser.currentName().equals(array);
                 if (parser.nextToken() == JsonToken.START_ARRAY && wanted) {
                     require(parser.nextToken() == JsonToken.START_OBJECT, "it has no row");
                     ListRowParser fields = new ListRowParser(kind, parser);
                     fields.isLegacy = isLegacy;
+                    fields.origin = origin;
                     row = fields.readRow();
                     require(parser.nextToken() == JsonToken.END_ARRAY, "it has several rows");
+                } else if (parser.hasToken(JsonToken.VALUE_STRING)
+                        && parser.currentName().equals("origin")) {
+                    origin = SummaryOrigin.parse(parser.getText().getBytes(StandardCharsets.UTF_8));
                 } else {
                     Json.walkValue(parser, () -> {});
                 }

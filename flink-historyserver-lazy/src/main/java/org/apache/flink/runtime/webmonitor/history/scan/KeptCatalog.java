@@ -210,7 +210,7 @@ public final class KeptCatalog {
         out.writeBoolean(entry.isGone());
         out.writeBoolean(entry.row().isLegacy());
         out.writeUTF(entry.type().map(JobType::name).orElse(""));
-        byte[] row = entry.row().toOverview(Map.of());
+        byte[] row = entry.row().toStored();
         out.writeInt(row.length);
         out.write(row);
     }
