@@ -21,6 +21,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.Sources;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
@@ -119,8 +120,9 @@ final class HistoryServerSetup {
 
     List<ArchiveFolder> folders() {
         List<ArchiveFolder> folders = new ArrayList<>();
-        settings.archiveFolders()
-                .forEach(path -> folders.add(new ArchiveFolder(folders.size(), path, false)));
+        new Sources(settings.archiveFolders())
+                .plain()
+                .forEach(source -> folders.add(new ArchiveFolder(source, false)));
         features.stream()
                 .flatMap(feature -> feature.summaryFolder().stream())
                 .forEach(path -> folders.add(new ArchiveFolder(folders.size(), path, true)));

@@ -132,9 +132,6 @@ public final class ArchiveDirectory {
         try (DirectoryStream<java.nio.file.Path> children = Files.newDirectoryStream(localPath())) {
             for (java.nio.file.Path child : children) {
                 String childName = child.getFileName().toString();
-                if (!ArchiveLayout.isKnownName(this, childName)) {
-                    continue;
-                }
                 try {
                     BasicFileAttributes file =
                             Files.readAttributes(child, BasicFileAttributes.class);
@@ -147,6 +144,11 @@ public final class ArchiveDirectory {
                     if (!Files.isDirectory(localPath())) {
                         throw e;
                     }
+                } catch (IOException e) {
+                    if (ArchiveLayout.isKnownName(this, childName)) {
+                        throw e;
+                    }
+                    listing.addUnknown(childName);
                 }
             }
         }

@@ -44,6 +44,11 @@ public final class DirectoryListing {
         }
     }
 
+    /** Records a child that is no archive and cannot be looked at. It may be a folder. */
+    void addUnknown(String name) {
+        directories.put(name, 0L);
+    }
+
     /** Returns the archives of one kind, in no order. */
     public List<ArchiveFile> files(ArchiveKind kind) {
         return files.stream()
@@ -59,6 +64,11 @@ public final class DirectoryListing {
         Map<String, Long> named = new HashMap<>(directories);
         named.keySet().removeIf(name -> ArchiveId.parse(ArchiveKind.APPLICATION, name).isEmpty());
         return named;
+    }
+
+    /** Returns all folders, with their modification times. */
+    public Map<String, Long> directories() {
+        return directories;
     }
 
     boolean hasDirectory(String name) {

@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.catalog;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
@@ -32,6 +33,7 @@ import java.util.Optional;
 public final class ArchiveFolder {
 
     private final int index;
+    private final String source;
     private final ArchiveDirectory root;
     private final boolean holdsSummaries;
     private final String name;
@@ -45,21 +47,35 @@ public final class ArchiveFolder {
     /**
      * Creates a folder, without touching it.
      *
-     * @param index the position in the configuration, which decides between equal copies
      * @param holdsSummaries whether retention keeps summaries here, which full archives outrank
      */
-    public ArchiveFolder(int index, Path path, boolean holdsSummaries) {
-        this.index = index;
-        this.root = new ArchiveDirectory(path);
+    public ArchiveFolder(Source source, boolean holdsSummaries) {
+        this.index = source.index();
+        this.source = source.name();
+        this.root = new ArchiveDirectory(source.path());
         this.holdsSummaries = holdsSummaries;
-        this.location = Texts.withoutCredentials(path.toString());
-        String scheme = path.toUri().getScheme();
+        this.location = Texts.withoutCredentials(source.path().toString());
+        String scheme = source.path().toUri().getScheme();
         this.name =
                 scheme == null || scheme.equalsIgnoreCase("file")
-                        ? "#" + (index + 1) + " (" + Texts.printable(root.name()) + ')'
+                        ? "#" + (index + 1) + " (" + Texts.printable(source.name()) + ')'
                         : root.toString();
     }
 
+    /** Creates a folder that is named by its last segment. */
+    public ArchiveFolder(int index, Path path, boolean holdsSummaries) {
+        this(new Source(path, path.getName(), index), holdsSummaries);
+    }
+
+    /** Returns the name of the source, such as {@code payments/prod}. */
+    public String source() {
+        return source;
+    }
+
+    /**
+     * Returns the position in the folder list, which decides between equal copies. The matches of
+     * one wildcard share it.
+     */
     public int index() {
         return index;
     }
@@ -77,7 +93,7 @@ public final class ArchiveFolder {
         return holdsSummaries;
     }
 
-    /** Returns a name for clients. A local folder's is its position and its last segment. */
+    /** Returns a name for clients. A local folder's is its position and its source. */
     public String name() {
         return name;
     }

@@ -21,6 +21,7 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -43,6 +44,34 @@ public final class Pools {
                         new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /** Returns the same, but it starts a thread only when none is idle. */
+    static ExecutorService elastic(String name, int threads) {
+        HandOff queue = new HandOff();
+        return new ThreadPoolExecutor(
+                0,
+                threads,
+                1,
+                TimeUnit.MINUTES,
+                queue,
+                new ExecutorThreadFactory(name),
+                (task, pool) -> queue.add(task));
+    }
+
+    /** Refuses an offer unless a thread is waiting, which makes the pool start another. */
+    private static final class HandOff extends LinkedTransferQueue<Runnable> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public boolean offer(Runnable task) {
+            return tryTransfer(task);
+        }
+
+        @Override
+        public boolean add(Runnable task) {
+            return super.offer(task);
+        }
     }
 
     /** Returns a timer that forgets cancelled tasks, and drops new ones once it is shut down. */
