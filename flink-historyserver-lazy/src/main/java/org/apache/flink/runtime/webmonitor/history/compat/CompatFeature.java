@@ -17,8 +17,11 @@
 package org.apache.flink.runtime.webmonitor.history.compat;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
+import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
+import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
@@ -26,10 +29,36 @@ import org.apache.flink.runtime.webmonitor.history.rest.EntryEditor;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /** Lets the running Flink's UI show the archives of every other version. */
 @Internal
 public final class CompatFeature implements Feature {
+
+    private boolean masksSecrets;
+
+    @Override
+    public void configure(Configuration configuration, ServerSettings settings) {
+        masksSecrets = new OptionValues(configuration).flag(MaskingOptions.MASK_SECRETS);
+    }
+
+    /** Returns what all archived text must pass through before it is sent. */
+    public UnaryOperator<String> masking() {
+        return masksSecrets ? Credentials::mask : UnaryOperator.identity();
+    }
+
+    /** Returns an entry with its secrets masked, as far as the configuration asks. */
+    public byte[] maskEntry(String name, byte[] entry) {
+        if (masksSecrets) {
+            return Secrets.maskAll(name, entry);
+        }
+        return Secrets.mayBeIn(name) ? Secrets.mask(name, entry) : entry;
+    }
+
+    /** Masks the credentials inside the strings of JSON that was made from archived text. */
+    public byte[] maskJson(byte[] json) {
+        return masksSecrets ? Credentials.maskJson(json) : json;
+    }
 
     @Override
     public void install(FeatureContext context) {
@@ -44,7 +73,8 @@ public final class CompatFeature implements Feature {
                             @Override
                             public byte[] edit(EntryPath path, byte[] entry, OpenArchive archive)
                                     throws IOException {
-                                return ServedEntries.of(path, entry, archive::read);
+                                byte[] served = ServedEntries.of(path, entry, archive::read);
+                                return masksSecrets ? Secrets.maskAll(path.name(), served) : served;
                             }
                         });
     }

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -49,15 +50,16 @@ final class Secrets {
 
     private static final String ENVIRONMENT = "/jobmanager/environment";
     private static final Set<String> ENTRIES = Set.of("/config", "/jobmanager/config", ENVIRONMENT);
-    private static final String HIDDEN = "******";
-    private static final JsonSpan MASK = JsonSpan.quote(HIDDEN);
+    private static final JsonSpan MASK = JsonSpan.quote(Credentials.MASK);
 
     private static final Pattern JVM_OPTION = Pattern.compile("(?s)(-D[^=]+=)(.*)");
 
     private final JsonEdits edits;
     private final boolean isEnvironment;
+    private final Predicate<String> furtherKeys;
 
-    private Secrets(String name, byte[] entry) {
+    private Secrets(String name, byte[] entry, Predicate<String> furtherKeys) {
+        this.furtherKeys = furtherKeys;
         this.edits = new JsonEdits(entry);
         this.isEnvironment = name.equals(ENVIRONMENT);
     }
@@ -66,12 +68,28 @@ final class Secrets {
         return ENTRIES.contains(entryName);
     }
 
+    /** Masks the values of the keys that Flink itself hides. */
+    static byte[] mask(String name, byte[] entry) {
+        return mask(name, entry, key -> false);
+    }
+
+    /** Masks every credential in an entry: by its key, and inside of values. */
+    static byte[] maskAll(String name, byte[] entry) {
+        return Credentials.maskJson(
+                mayBeIn(name) ? mask(name, entry, CredentialKey::isKey) : entry);
+    }
+
+    /** Returns whether any supported Flink hides the value of this option. */
+    static boolean isSensitive(String key) {
+        return SENSITIVE.stream().anyMatch(key.toLowerCase(Locale.ROOT)::contains);
+    }
+
     /**
      * Returns the entry with its secrets masked: the same array if it has none. One that is not
      * JSON is masked as a whole, unless it names no sensitive key anywhere.
      */
-    static byte[] mask(String name, byte[] entry) {
-        Secrets secrets = new Secrets(name, entry);
+    private static byte[] mask(String name, byte[] entry, Predicate<String> furtherKeys) {
+        Secrets secrets = new Secrets(name, entry, furtherKeys);
         if (JsonCursor.walk(entry, secrets::search)) {
             return secrets.edits.apply();
         }
@@ -85,14 +103,14 @@ final class Secrets {
         for (int at = start; at < end; at += piece) {
             String text = new String(bytes, at, Math.min(piece + overlap, end - at), UTF_8);
             // An escape or another encoding could hide a key from the search.
-            if (text.contains("\\u") || text.indexOf('\0') >= 0 || isSensitive(text)) {
+            if (text.contains("\\u") || text.indexOf('\0') >= 0 || hides(text)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean isSensitive(String key) {
+    private boolean hides(String key) {
         String lower = key.toLowerCase(Locale.ROOT);
         // A variable's name has underscores where an option's has dots or dashes.
         boolean isVariable = isEnvironment && lower.indexOf('_') >= 0;
@@ -102,7 +120,7 @@ final class Secrets {
                 return true;
             }
         }
-        return false;
+        return furtherKeys.test(key);
     }
 
     private void search(JsonCursor cursor) throws IOException {
@@ -121,7 +139,7 @@ final class Secrets {
         List<JsonSpan> values = new ArrayList<>(1);
         cursor.fields(
                 field -> {
-                    if (isSensitive(field)) {
+                    if (hides(field)) {
                         hide(cursor.value());
                     } else if (field.equals("key") && cursor.isAt(JsonToken.VALUE_STRING)) {
                         keys.add(cursor.value());
@@ -132,7 +150,7 @@ final class Secrets {
                     }
                 });
         boolean isSecret =
-                keys.stream().anyMatch(key -> key.isTooLongToDecode() || isSensitive(key.text()));
+                keys.stream().anyMatch(key -> key.isTooLongToDecode() || hides(key.text()));
         for (JsonSpan value : values) {
             // Flink writes only text here. Anything else is judged as a whole.
             if (isSecret
@@ -144,8 +162,10 @@ final class Secrets {
 
     private void maskJvmOption(JsonSpan string) {
         Matcher option = JVM_OPTION.matcher(string.text());
-        if (option.matches() && isSensitive(option.group(1)) && !option.group(2).equals(HIDDEN)) {
-            edits.replace(string, JsonSpan.quote(option.group(1) + HIDDEN));
+        if (option.matches()
+                && hides(option.group(1))
+                && !option.group(2).equals(Credentials.MASK)) {
+            edits.replace(string, JsonSpan.quote(option.group(1) + Credentials.MASK));
         }
     }
 

@@ -68,6 +68,7 @@ class OptionsTest {
                 .as("Add a new class to Options, so that its options are pinned and documented")
                 .containsExactlyInAnyOrder(
                         "LazyHistoryServerOptions.java",
+                        "MaskingOptions.java",
                         "NewerStockOptions.java",
                         "RetentionOptions.java");
     }
