@@ -116,7 +116,7 @@ final class ExceptionFields {
             edits.addField(at, "endpoint", location);
         }
         if (!present.contains("taskManagerId")) {
-            ids.at(location.text())
+            ids.find(location.text())
                     .ifPresent(id -> edits.addField(at, "taskManagerId", JsonSpan.quote(id)));
         }
     }
@@ -146,7 +146,7 @@ final class ExceptionFields {
 
     private void openException(int at, JsonSpan stack, Thrown thrown) {
         edits.insert(at, "{\"exceptionName\":")
-                .insert(at, JsonSpan.quote(RootException.classOf(stack.text())));
+                .insert(at, JsonSpan.quote(StackTraces.exceptionName(stack.text())));
         edits.addField(at, "stacktrace", stack);
         Optional.ofNullable(thrown.fields.get("timestamp"))
                 .ifPresent(time -> edits.addField(at, "timestamp", time));

@@ -43,9 +43,6 @@ public final class RootException {
                     "task",
                     "endpoint",
                     "taskManagerId");
-    private static final String CAUSED_BY = "\nCaused by: ";
-    private static final int LONGEST_LINE = 2000;
-    private static final int MAX_TASKS = 500;
 
     private final String stackTrace;
     private final OptionalLong timestamp;
@@ -76,21 +73,8 @@ public final class RootException {
         return JsonCursor.walk(entry, reader::read) ? reader.result() : Optional.empty();
     }
 
-    /** Returns the class that a stack trace names first. */
-    static String classOf(String stackTrace) {
-        String line = lineAt(stackTrace, 0);
-        int colon = line.indexOf(':');
-        return colon < 0 ? line : line.substring(0, colon);
-    }
-
-    private static String lineAt(String text, int start) {
-        int end = text.indexOf('\n', start);
-        return text.substring(start, Math.min(end < 0 ? text.length() : end, start + LONGEST_LINE))
-                .strip();
-    }
-
     public String exceptionName() {
-        return classOf(stackTrace);
+        return StackTraces.exceptionName(stackTrace);
     }
 
     /** Returns the stack trace, of which no more than the first 256 KiB. */
@@ -98,10 +82,9 @@ public final class RootException {
         return stackTrace;
     }
 
-    /** Returns the first line of the innermost cause, which says more than Flink's wrappers. */
+    /** Returns the innermost cause on one line, which says more than Flink's wrappers. */
     public String cause() {
-        int last = stackTrace.lastIndexOf(CAUSED_BY);
-        return lineAt(stackTrace, last < 0 ? 0 : last + CAUSED_BY.length());
+        return StackTraces.innermostCause(stackTrace);
     }
 
     public OptionalLong timestamp() {
@@ -155,7 +138,7 @@ public final class RootException {
         private void readTasks(JsonCursor cursor) throws IOException {
             cursor.elements(
                     () -> {
-                        if (ofTasks.size() < MAX_TASKS) {
+                        if (ofTasks.size() < Thrower.MAX_TASKS) {
                             Optional.of(cursor.pick(FIELDS))
                                     .filter(Reader::isPlaced)
                                     .ifPresent(ofTasks::add);
@@ -163,15 +146,9 @@ public final class RootException {
                     });
         }
 
-        /** Several tasks may have failed at once. The root quotes the exception that caused it. */
-        private Optional<Map<String, JsonSpan>> thrower(String root) {
-            for (Map<String, JsonSpan> task : ofTasks) {
-                JsonSpan stack = task.getOrDefault("stacktrace", task.get("exception"));
-                if (stack != null && stack.isText() && root.contains(lineAt(stack.text(), 0))) {
-                    return Optional.of(task);
-                }
-            }
-            return ofTasks.stream().findFirst();
+        private static String stackTraceOf(Map<String, JsonSpan> task) {
+            JsonSpan stack = task.getOrDefault("stacktrace", task.get("exception"));
+            return stack == null ? "" : stack.text();
         }
 
         private static boolean isPlaced(Map<String, JsonSpan> exception) {
@@ -184,9 +161,11 @@ public final class RootException {
             if (stack == null || !stack.isText()) {
                 return Optional.empty();
             }
-            // A failure that ends the job may be recorded as global, with its task beneath it.
             Map<String, JsonSpan> origin =
-                    isPlaced(latest) ? latest : thrower(stack.text()).orElse(latest);
+                    isPlaced(latest)
+                            ? latest
+                            : Thrower.among(ofTasks, Reader::stackTraceOf, stack.text())
+                                    .orElse(latest);
             JsonSpan time = latest.getOrDefault("timestamp", top.get("timestamp"));
             return Optional.of(new RootException(stack, time, origin));
         }

@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.compat;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.JobEntries;
 
 import java.io.IOException;
@@ -33,7 +34,8 @@ import java.util.regex.Pattern;
  * Finds the id of the TaskManager at an exception's location, in the job's vertices. They are read
  * when first needed. For one thread.
  */
-final class TaskManagerIds {
+@Internal
+public final class TaskManagerIds {
 
     private static final Set<String> FIELDS = Set.of("host", "endpoint", "taskmanager-id");
 
@@ -50,16 +52,15 @@ final class TaskManagerIds {
         this.siblings = siblings;
     }
 
+    /** For a pass over an archive, which {@linkplain #add adds} the entries as it meets them. */
+    public TaskManagerIds() {
+        this(name -> Optional.empty());
+    }
+
     /** Returns the id, unless no TaskManager had that address or several did. */
-    Optional<String> at(String location) throws IOException {
-        if (!Addresses.isAssigned(location) || location.length() > LONGEST_LOCATION) {
+    public Optional<String> at(String location) {
+        if (location.length() > LONGEST_LOCATION) {
             return Optional.empty();
-        }
-        if (!hasRead) {
-            hasRead = true;
-            for (String vertex : vertices()) {
-                siblings.read("/vertices/" + vertex + "/taskmanagers").ifPresent(this::learn);
-            }
         }
         Set<String> ids = idsByAddress.get(location);
         if (ids == null) {
@@ -68,6 +69,20 @@ final class TaskManagerIds {
                             DOMAIN.matcher(location).replaceFirst("$1$2"), Set.of());
         }
         return ids.size() == 1 ? Optional.of(ids.iterator().next()) : Optional.empty();
+    }
+
+    /** As {@link #at}, but reads the job's vertices first if it has not yet. */
+    Optional<String> find(String location) throws IOException {
+        if (!Addresses.isAssigned(location)) {
+            return Optional.empty();
+        }
+        if (!hasRead) {
+            hasRead = true;
+            for (String vertex : vertices()) {
+                siblings.read("/vertices/" + vertex + "/taskmanagers").ifPresent(this::add);
+            }
+        }
+        return at(location);
     }
 
     private List<String> vertices() throws IOException {
@@ -83,7 +98,8 @@ final class TaskManagerIds {
         return ids;
     }
 
-    private void learn(byte[] taskManagers) {
+    /** Takes note of a vertex's {@code /taskmanagers} entry. */
+    public void add(byte[] taskManagers) {
         rows(
                 taskManagers,
                 "taskmanagers",

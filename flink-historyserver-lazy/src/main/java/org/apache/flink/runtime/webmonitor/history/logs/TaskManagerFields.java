@@ -44,9 +44,14 @@ public final class TaskManagerFields {
         return firstAssigned(object, IDS);
     }
 
+    /** Returns the TaskManager's address as it was archived. */
+    public static Optional<String> address(JsonNode object) {
+        return firstAssigned(object, ADDRESSES);
+    }
+
     /** Returns the TaskManager's host, without a port. */
     public static Optional<String> host(JsonNode object) {
-        return firstAssigned(object, ADDRESSES)
+        return address(object)
                 .map(address -> withoutBrackets(Addresses.withoutPort(address)))
                 .filter(host -> !host.isEmpty());
     }

@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.tables;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.compat.TaskManagerIds;
 import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
 
 import javax.annotation.Nullable;
@@ -37,6 +38,7 @@ final class ArchiveScan {
     private final ArchiveLocation archive;
     private final boolean wantsType;
     private final LogFacts facts = new LogFacts();
+    private final TaskManagerIds taskManagerIds = new TaskManagerIds();
     private final List<PartialRow> rows = new ArrayList<>();
 
     private long size;
@@ -68,7 +70,8 @@ final class ArchiveScan {
                 return ArchiveRows.none();
             }
             JobType found = type == null ? JobType.UNKNOWN : type;
-            JobContext job = new JobContext(query, archive, reader.row(), found, facts);
+            JobContext job =
+                    new JobContext(query, archive, reader.row(), found, facts, taskManagerIds);
             return size <= MAX_KEPT_BYTES
                     ? ArchiveRows.kept(query, job, rows)
                     : ArchiveRows.reread(query, job, archive);
@@ -100,6 +103,11 @@ final class ArchiveScan {
         }
         if (query.logPattern != null && query.logPattern.reads(name, query.linksToTaskManagers())) {
             facts.add(name, reader.content());
+        }
+        if (query.table == ArchiveTable.EXCEPTIONS
+                && query.needsTaskManager()
+                && LogFacts.isTaskManagersEntry(name)) {
+            taskManagerIds.add(reader.content());
         }
         keep(query.rowsOfEntry(reader));
     }

@@ -40,6 +40,7 @@ import static org.apache.flink.runtime.webmonitor.history.tables.Column.ofJob;
 /** The columns of each table, in their order. */
 final class Columns {
     static final Column JOB_TYPE = ofJob("job_type", STRING, (job, tm) -> job.type());
+    static final Column TASKMANAGER_ID = ofJob("taskmanager_id", STRING, (job, tm) -> tm);
     static final Column LOG_URL = ofJob("log_url", STRING, JobContext::logUrl);
     static final Column LOG_URL_ERROR = ofJob("log_url_error", STRING, JobContext::logUrlError);
 
@@ -49,11 +50,11 @@ final class Columns {
 
     private static final List<Column> TASKMANAGER =
             List.of(
+                    TASKMANAGER_ID,
                     ofItem(
-                            "taskmanager_id",
+                            "host",
                             STRING,
-                            item -> TaskManagerFields.id(item.json).orElse(null)),
-                    ofItem("host", STRING, item -> TaskManagerFields.host(item.json).orElse(null)));
+                            item -> TaskManagerFields.host(item.origin).orElse(null)));
 
     private static final List<Column> EXECUTION =
             List.of(
@@ -119,7 +120,7 @@ final class Columns {
                         ofItem(
                                 "task_name",
                                 STRING,
-                                item -> firstText(item.json, "taskName", "task"),
+                                item -> firstText(item.origin, "taskName", "task"),
                                 "taskName",
                                 "task")),
                 TASKMANAGER,

@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.tables;
 
+import org.apache.flink.runtime.webmonitor.history.compat.Thrower;
 import org.apache.flink.runtime.webmonitor.history.logs.TaskManagerFields;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
@@ -37,6 +38,8 @@ final class Items {
                     "concurrentExceptions",
                     "root-exception",
                     "all-exceptions",
+                    "stacktrace",
+                    "exception",
                     "history",
                     "latest",
                     "completed",
@@ -62,18 +65,39 @@ final class Items {
         List<Item> items = new ArrayList<>();
         int index = 0;
         for (JsonNode root : entry.path("exceptionHistory").path("entries")) {
-            addFailure(items, root, root.path("concurrentExceptions"), index++);
+            addFailure(items, entry, root, root.path("concurrentExceptions"), index++);
         }
         // Before Flink 1.13 there is no history, and a job that failed to start has an empty one.
         if (items.isEmpty() && entry.path("root-exception").isTextual()) {
-            addFailure(items, entry, entry.path("all-exceptions"), 0);
+            addFailure(items, entry, entry, entry.path("all-exceptions"), 0);
         }
         return items;
     }
 
-    private static void addFailure(List<Item> items, JsonNode root, JsonNode others, int index) {
-        items.add(new Item(root, root, index));
+    private static void addFailure(
+            List<Item> items, JsonNode entry, JsonNode root, JsonNode others, int index) {
+        JsonNode origin = root;
+        if (TaskManagerFields.address(root).isEmpty()) {
+            List<JsonNode> tasks = new ArrayList<>();
+            if (index == 0) {
+                // Flink 1.x lists the tasks of the latest failure here too, and at times only here.
+                entry.path("all-exceptions").forEach(tasks::add);
+            }
+            others.forEach(tasks::add);
+            tasks.removeIf(task -> TaskManagerFields.address(task).isEmpty());
+            origin = Thrower.among(tasks, Items::stackTrace, stackTrace(root)).orElse(root);
+        }
+        items.add(new Item(root, root, index, origin));
         others.forEach(other -> items.add(new Item(other, root, index)));
+    }
+
+    private static String stackTrace(JsonNode exception) {
+        return exception
+                .path("stacktrace")
+                .asText(
+                        exception
+                                .path("exception")
+                                .asText(exception.path("root-exception").asText("")));
     }
 
     /** The history is short, so the last savepoint is often among the latest alone. */

@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.tables;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.compat.TaskManagerIds;
 import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
 import org.apache.flink.runtime.webmonitor.history.logs.NoLogUrlException;
 
@@ -32,6 +33,7 @@ final class JobContext {
     final ListRow row;
     final String id;
     final String archivePath;
+    final TaskManagerIds taskManagerIds;
 
     private final TableQuery query;
     private final ArchiveLocation archive;
@@ -42,7 +44,13 @@ final class JobContext {
     private final Map<String, Link> links = new HashMap<>();
 
     JobContext(
-            TableQuery query, ArchiveLocation archive, ListRow row, JobType type, LogFacts facts) {
+            TableQuery query,
+            ArchiveLocation archive,
+            ListRow row,
+            JobType type,
+            LogFacts facts,
+            TaskManagerIds taskManagerIds) {
+        this.taskManagerIds = taskManagerIds;
         this.query = query;
         this.archive = archive;
         this.row = row;

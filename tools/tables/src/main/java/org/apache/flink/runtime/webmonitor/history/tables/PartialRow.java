@@ -26,11 +26,14 @@ import java.util.List;
 final class PartialRow {
     private final Object[] values;
     @Nullable private final String taskManagerId;
+    @Nullable private final String address;
 
-    PartialRow(List<Column> columns, Item item, boolean linksToTaskManager) {
+    PartialRow(List<Column> columns, Item item, boolean needsTaskManager) {
         this.values = new Object[columns.size()];
         this.taskManagerId =
-                linksToTaskManager ? TaskManagerFields.id(item.json).orElse(null) : null;
+                needsTaskManager ? TaskManagerFields.id(item.origin).orElse(null) : null;
+        this.address =
+                needsTaskManager ? TaskManagerFields.address(item.origin).orElse(null) : null;
         for (int i = 0; i < values.length; i++) {
             Column.OfItem source = columns.get(i).ofItem;
             values[i] = source == null ? null : source.value(item);
@@ -42,10 +45,15 @@ final class PartialRow {
     }
 
     Object[] complete(List<Column> columns, JobContext job) {
+        // An old archive's exception names its TaskManager by address alone.
+        String id =
+                taskManagerId == null && address != null
+                        ? job.taskManagerIds.at(address).orElse(null)
+                        : taskManagerId;
         for (int i = 0; i < values.length; i++) {
             Column.OfJob source = columns.get(i).ofJob;
             if (source != null) {
-                values[i] = source.value(job, taskManagerId);
+                values[i] = source.value(job, id);
             }
         }
         return values;

@@ -102,6 +102,10 @@ public final class TableQuery {
         return jobs.test(job);
     }
 
+    boolean needsTaskManager() {
+        return logPattern != null || columns.contains(Columns.TASKMANAGER_ID);
+    }
+
     boolean linksToTaskManagers() {
         return table != ArchiveTable.JOBS;
     }
@@ -137,7 +141,7 @@ public final class TableQuery {
 
     private List<PartialRow> rows(List<Item> items) {
         List<PartialRow> rows = new ArrayList<>(items.size());
-        items.forEach(item -> rows.add(new PartialRow(columns, item, logPattern != null)));
+        items.forEach(item -> rows.add(new PartialRow(columns, item, needsTaskManager())));
         return rows;
     }
 }

@@ -163,6 +163,28 @@ class TableQueryTest {
     }
 
     @Test
+    void aRootExceptionHasTheTaskThatThrewIt() throws IOException {
+        new TestArchive(1)
+                .entry(
+                        "/exceptions",
+                        "{'exceptionHistory':{'entries':[{'stacktrace':'Job: Bad: order',"
+                                + "'concurrentExceptions':["
+                                + "{'stacktrace':'Lost','taskName':'Sink','endpoint':'a:1','taskManagerId':'tm-a'},"
+                                + "{'stacktrace':'Bad: order','taskName':'Map','location':'b.example:2'}]}]}}")
+                .entry(
+                        "/vertices/" + VERTEX + "/taskmanagers",
+                        "{'taskmanagers':[{'host':'b:2','taskmanager-id':'tm-b'}]}")
+                .writeTo(folder);
+        pattern(ArchiveTable.EXCEPTIONS, "l/<tmid>");
+        assertThat(rows(ArchiveTable.EXCEPTIONS, "is_root task_name host taskmanager_id log_url"))
+                .containsExactly(
+                        row(true, "Map", "b.example", "tm-b", "http://l/tm-b"),
+                        row(false, "Sink", "a", "tm-a", "http://l/tm-a"),
+                        row(false, "Map", "b.example", "tm-b", "http://l/tm-b"));
+        assertThat(rows(ArchiveTable.EXCEPTIONS, "taskmanager_id")).startsWith(row("tm-b"));
+    }
+
+    @Test
     void exceptionsOfVersionsWithoutAHistory() throws IOException {
         new TestArchive(1)
                 .entry(
@@ -172,7 +194,7 @@ class TableQueryTest {
                 .writeTo(folder);
         new TestArchive(2).entry("/exceptions", "{'root-exception':null}").writeTo(folder);
         assertThat(rows(ArchiveTable.EXCEPTIONS, "is_root stacktrace task_name host"))
-                .containsExactly(row(true, "Root", null, null), row(false, "Task", "Map", "h"));
+                .containsExactly(row(true, "Root", "Map", "h"), row(false, "Task", "Map", "h"));
     }
 
     @Test

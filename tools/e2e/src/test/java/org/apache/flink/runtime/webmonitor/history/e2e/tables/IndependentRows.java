@@ -65,16 +65,21 @@ final class IndependentRows {
         row.set("total_tasks", job.at("/tasks/total"));
         row.put("log_url", "http://logs.example/" + archive.id() + "?to=" + job.get("end-time"));
 
+        Map<String, String> idsByAddress = new HashMap<>();
         for (JsonNode vertex : entry(archive, "").path("vertices")) {
             copy(addExecution("vertices", job, vertex, vertex), vertex, "parallelism");
             String name = "/vertices/" + vertex.get("id").asText() + "/taskmanagers";
             for (JsonNode taskManager : entry(archive, name).path("taskmanagers")) {
                 addTaskManager(job, vertex, taskManager);
+                idsByAddress.put(
+                        taskManager.path("host").asText(),
+                        taskManager.get("taskmanager-id").asText());
             }
         }
         for (JsonNode root : entry(archive, "/exceptions").at("/exceptionHistory/entries")) {
-            addException(job, root, true);
-            root.path("concurrentExceptions").forEach(other -> addException(job, other, false));
+            addException(job, root, thrower(root), idsByAddress).put("is_root", true);
+            root.path("concurrentExceptions")
+                    .forEach(other -> addException(job, other, other, idsByAddress));
         }
         for (JsonNode checkpoint : entry(archive, "/checkpoints").path("history")) {
             ObjectNode added = add("checkpoints", job);
@@ -103,13 +108,27 @@ final class IndependentRows {
                                 host, id, name, job.get("start-time")));
     }
 
-    private void addException(JsonNode job, JsonNode exception, boolean isRoot) {
-        ObjectNode row = add("exceptions", job).put("is_root", isRoot);
+    private static JsonNode thrower(JsonNode root) {
+        for (JsonNode task : root.path("concurrentExceptions")) {
+            String firstLine = task.get("stacktrace").asText().split("\n", 2)[0];
+            if (!root.has("taskName") && root.get("stacktrace").asText().contains(firstLine)) {
+                return task;
+            }
+        }
+        return root;
+    }
+
+    private ObjectNode addException(
+            JsonNode job, JsonNode exception, JsonNode task, Map<String, String> idsByAddress) {
+        ObjectNode row = add("exceptions", job).put("is_root", false);
         copy(row, exception, "stacktrace");
         row.set("exception_name", exception.get("exceptionName"));
         row.set("failure_time", exception.get("timestamp"));
-        row.set("task_name", exception.get("taskName"));
-        row.set("taskmanager_id", exception.get("taskManagerId"));
+        row.set("task_name", task.get("taskName"));
+        // The vertices of Flink 1.13 have only the first part of a host's name.
+        String address = task.path("location").asText().replaceFirst("\\.[a-z][^:]*", "");
+        return row.put(
+                "taskmanager_id", task.path("taskManagerId").asText(idsByAddress.get(address)));
     }
 
     private ObjectNode addExecution(String table, JsonNode job, JsonNode vertex, JsonNode run) {
