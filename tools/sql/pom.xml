@@ -108,6 +108,7 @@
                     <include>META-INF/services/org.apache.flink.table.*</include>
                     <include>**/history/archive/**</include>
                     <include>**/history/config/**</include>
+                    <include>**/history/util/**</include>
                     <include>**/history/logs/**</include>
                     <include>**/history/tables/**</include>
                     <include>**/history/sql/**</include>
@@ -116,6 +117,10 @@
               </filters>
               <!-- Another version of the server may be in the same lib/. -->
               <relocations>
+                <relocation>
+                  <pattern>org.apache.flink.runtime.webmonitor.history.util</pattern>
+                  <shadedPattern>org.apache.flink.runtime.webmonitor.history.sql.shaded.util</shadedPattern>
+                </relocation>
                 <relocation>
                   <pattern>org.apache.flink.runtime.webmonitor.history.archive</pattern>
                   <shadedPattern>org.apache.flink.runtime.webmonitor.history.sql.shaded.archive</shadedPattern>

@@ -26,6 +26,7 @@ import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.config.SupportedFlink;
 import org.apache.flink.runtime.webmonitor.history.http.WebServer;
 import org.apache.flink.util.ExceptionUtils;
@@ -85,7 +86,8 @@ public class HistoryServer {
             SupportedFlink.require(EnvironmentInformation.getVersion());
             Configuration configuration = GlobalConfiguration.loadConfiguration(configDir(args));
             FileSystem.initialize(
-                    configuration, PluginUtils.createPluginManagerFromRootFolder(configuration));
+                    ArchiveStreams.fileSystemConfiguration(configuration),
+                    PluginUtils.createPluginManagerFromRootFolder(configuration));
             SecurityUtils.install(new SecurityConfiguration(configuration));
             // Every thread is started from within, and so acts as the user who has logged in.
             SecurityUtils.getInstalledContext()

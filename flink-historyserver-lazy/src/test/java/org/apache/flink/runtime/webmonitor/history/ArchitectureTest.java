@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -133,6 +134,16 @@ class ArchitectureTest {
                     .isNotEmpty()
                     .isSubsetOf("ArchiveDeleter", "SummaryFolder");
         }
+    }
+
+    @Test
+    void filesAreOpenedInOnePlace() {
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("ArchiveStreams")
+                .should()
+                .callMethod(FileSystem.class, "open", Path.class)
+                .check(OURS);
     }
 
     @Test

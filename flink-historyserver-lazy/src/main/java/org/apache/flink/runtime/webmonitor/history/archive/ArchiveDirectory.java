@@ -170,7 +170,7 @@ public final class ArchiveDirectory {
     }
 
     InputStream open(String fileName) throws IOException {
-        return fileSystem().open(new Path(path(), fileName));
+        return ArchiveStreams.open(fileSystem(), new Path(path(), fileName));
     }
 
     /** Returns whether the folder is on this machine's own file system. */

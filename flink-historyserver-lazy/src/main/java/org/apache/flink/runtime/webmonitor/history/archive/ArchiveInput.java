@@ -16,10 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.archive;
 
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.IOUtils;
-
-import javax.annotation.Nullable;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -29,6 +28,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.io.SequenceInputStream;
+import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 
 /**
@@ -47,19 +47,21 @@ final class ArchiveInput extends InputStream {
     private static final int BUFFER = 64 * 1024;
 
     private final ReadLimits limits;
-    private final long length;
+    private final HeapBudget.Lease lease;
     private final boolean compressed;
 
     private InputStream in;
     private long position;
     private long entryStart;
     private boolean ended;
-    @Nullable private HeapBudget.Lease lease;
+
+    /** The size up to which the current entry may grow before it needs more heap. */
+    private long leased = HeapBudget.SMALL_ENTRY;
 
     /** Reads the source, which is gzip or plain whatever its name, and at least this long. */
     ArchiveInput(InputStream source, long length, ReadLimits limits) throws ArchiveException {
         this.limits = limits;
-        this.length = length;
+        this.lease = limits.heap().growingLease();
         PushbackInputStream file = new PushbackInputStream(new Source(source, length), HEAD / 2);
         try {
             byte[] head = new byte[HEAD / 2];
@@ -78,9 +80,9 @@ final class ArchiveInput extends InputStream {
     /** Starts the count for the next entry, and gives back the heap of the last. */
     void startEntry() {
         entryStart = position;
-        if (lease != null) {
+        if (leased > HeapBudget.SMALL_ENTRY) {
             lease.close();
-            lease = null;
+            leased = HeapBudget.SMALL_ENTRY;
         }
     }
 
@@ -116,14 +118,8 @@ final class ArchiveInput extends InputStream {
     public int read(byte[] target, int offset, int wanted) throws IOException {
         long entrySize = position - entryStart;
         limits.checkEntrySize(entrySize - READ_AHEAD);
-        if (entrySize > HeapBudget.SMALL_ENTRY && lease == null) {
-            boolean endIsKnown = !compressed && length > position;
-            lease =
-                    limits.heap()
-                            .lease(
-                                    endIsKnown
-                                            ? Math.min(length - entryStart, limits.maxEntrySize())
-                                            : limits.maxEntrySize());
+        if (entrySize > leased) {
+            growLease(entrySize + HeapBudget.SMALL_ENTRY);
         }
         if (position >= HEAD && wanted < HEAD && !(in instanceof BufferedInputStream)) {
             in = new BufferedInputStream(in, BUFFER);
@@ -138,6 +134,16 @@ final class ArchiveInput extends InputStream {
         position += Math.max(read, 0);
         limits.checkSize(position);
         return read;
+    }
+
+    private void growLease(long entrySize) throws ArchiveException {
+        try {
+            lease.growTo(entrySize);
+            leased = entrySize;
+        } catch (TimeoutException e) {
+            throw new ArchiveException(
+                    ArchiveException.Reason.UNAVAILABLE, String.valueOf(e.getMessage()));
+        }
     }
 
     @Override

@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.archive;
 
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.util.IOUtils;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;

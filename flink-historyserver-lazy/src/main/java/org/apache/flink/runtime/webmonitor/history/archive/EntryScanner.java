@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.archive;
 
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
+
 import javax.annotation.Nullable;
 
 import java.io.IOException;

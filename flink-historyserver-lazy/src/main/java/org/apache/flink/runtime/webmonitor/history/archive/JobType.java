@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonToken;

@@ -22,6 +22,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 
 /** How much of an archive a reader accepts. Readers that share an instance share its heap. */
 @Internal
@@ -48,10 +49,6 @@ public final class ReadLimits {
 
     public HeapBudget heap() {
         return heap;
-    }
-
-    long maxEntrySize() {
-        return maxEntrySize;
     }
 
     void checkSize(long size) throws ArchiveException {

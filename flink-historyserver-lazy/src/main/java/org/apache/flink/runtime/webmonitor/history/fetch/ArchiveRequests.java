@@ -19,13 +19,13 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
-import org.apache.flink.runtime.webmonitor.history.archive.HeapBudget;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveLookup;
 import org.apache.flink.runtime.webmonitor.history.storage.CorruptStoreException;
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.TimeUtils;
@@ -44,6 +44,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -237,6 +238,8 @@ public final class ArchiveRequests implements AutoCloseable {
             context.limits.checkEntrySize(largestEntry);
             try (HeapBudget.Lease ignored = context.limits.heap().lease(largestEntry)) {
                 return reading.read(view);
+            } catch (TimeoutException e) {
+                throw new UnavailableException(String.valueOf(e.getMessage()));
             }
         }
 

@@ -23,6 +23,7 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.util.OperatingSystem;
@@ -140,7 +141,9 @@ final class SummaryFolder {
     /** Returns empty for a file that is surely broken, and throws where that cannot be told. */
     private Optional<SummaryContent> readIfWhole(String name) throws IOException {
         try {
-            return Optional.of(SummaryContent.read(folder.fileSystem().open(pathOf(name)), limits));
+            return Optional.of(
+                    SummaryContent.read(
+                            ArchiveStreams.open(folder.fileSystem(), pathOf(name)), limits));
         } catch (ArchiveException e) {
             if (e.reason() == ArchiveException.Reason.INCOMPLETE
                     || e.reason() == ArchiveException.Reason.MALFORMED) {

@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException.Reason;
+import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -35,7 +36,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -310,6 +313,39 @@ class ArchiveReaderTest {
             assertThat(failure(Arrays.copyOf(bytes, 900_000), limits).reason())
                     .isEqualTo(Reason.INCOMPLETE);
         }
+    }
+
+    @Test
+    @Timeout(60)
+    void aReadThatStallsInALargeEntryHoldsUpNoOther() throws IOException {
+        byte[] plain = job.padded(4 << 20).bytes();
+        byte[] stalling = TestArchive.gzip(plain);
+        TestArchive other = TestArchive.job(2).padded(1_500_000);
+        ReadLimits limits = new ReadLimits(1 << 30, 64 << 20, new HeapBudget(32 << 20));
+        List<Map<String, String>> readMeanwhile = new ArrayList<>();
+        InputStream stall =
+                new InputStream() {
+                    @Override
+                    public int read() throws IOException {
+                        limits.heap().tryLease(1_500_000).orElseThrow().close();
+                        readMeanwhile.add(
+                                ArchiveReaderTest.read(TestArchive.gzip(other.bytes()), limits));
+                        throw new IOException("Read timed out");
+                    }
+
+                    @Override
+                    public int read(byte[] target, int offset, int length) throws IOException {
+                        return read();
+                    }
+                };
+        InputStream in =
+                new SequenceInputStream(
+                        new ByteArrayInputStream(stalling, 0, stalling.length * 9 / 10), stall);
+
+        try (ArchiveReader reader = ArchiveReader.open(in, 0, ArchiveKind.JOB, limits)) {
+            assertThatThrownBy(reader::skipToEnd).hasMessageContaining("Read timed out");
+        }
+        assertThat(readMeanwhile).containsExactly(other.entries());
     }
 
     @Test

@@ -24,6 +24,7 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
@@ -63,7 +64,7 @@ final class FileSystems {
         // Local files need no plugin and no login, and must not fail for the want of a keytab.
         if (!paths.stream().allMatch(path -> "file".equals(path.toUri().getScheme()))) {
             FileSystem.initialize(
-                    configuration,
+                    ArchiveStreams.fileSystemConfiguration(configuration),
                     System.getenv("FLINK_PLUGINS_DIR") == null
                             ? null
                             : PluginUtils.createPluginManagerFromRootFolder(configuration));

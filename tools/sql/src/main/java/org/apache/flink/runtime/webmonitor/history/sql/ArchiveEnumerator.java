@@ -23,6 +23,7 @@ import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
 
@@ -140,7 +141,8 @@ final class ArchiveEnumerator implements FileEnumerator {
         if (archive.length() < END_LENGTH) {
             return false;
         }
-        try (FSDataInputStream in = archive.path().getFileSystem().open(archive.path())) {
+        try (FSDataInputStream in =
+                ArchiveStreams.open(archive.path().getFileSystem(), archive.path())) {
             in.seek(archive.length() - END_LENGTH);
             return END.matcher(new String(in.readNBytes(END_LENGTH), UTF_8)).matches();
         } catch (IOException | RuntimeException e) {

@@ -25,6 +25,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
@@ -80,7 +81,7 @@ public final class ArchiveLocation {
     public ArchiveReader open(ReadLimits limits) throws ArchiveException {
         final InputStream stream;
         try {
-            stream = path.getFileSystem().open(path);
+            stream = ArchiveStreams.open(path.getFileSystem(), path);
         } catch (IOException | RuntimeException e) {
             throw ArchiveException.unavailable(e);
         }

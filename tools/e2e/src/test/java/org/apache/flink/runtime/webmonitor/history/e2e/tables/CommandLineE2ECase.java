@@ -31,10 +31,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,10 +82,10 @@ class CommandLineE2ECase {
             Map<String, String> options = new HashMap<>(s3.options());
             options.put("historyserver.archive.fs.dir", s3.uri("history"));
             flink.configure("config.yaml", options);
-            copyInto(flink, "plugins/s3", Flink.NEWEST.jar(S3.PRESTO));
-            copyInto(flink, "opt", Cli.jar("tools/cli", "flink-historyserver-cli"));
+            flink.add("plugins/s3", Flink.NEWEST.jar(S3.PRESTO));
+            flink.add("opt", Cli.jar("tools/cli", "flink-historyserver-cli"));
 
-            ProcessBuilder command = Cli.command(copyInto(flink, "bin", Cli.script()), "vertices");
+            ProcessBuilder command = Cli.command(flink.add("bin", Cli.script()), "vertices");
             command.environment().putAll(s3.environment());
             List<JsonNode> rows = Cli.rows(command);
             Rows.assertSame(
@@ -104,7 +102,7 @@ class CommandLineE2ECase {
 
     /** Runs in the client's own process, and takes the connector by {@code --jar}. */
     private String queryVertices(Distribution flink, S3 s3) throws Exception {
-        copyInto(flink, "opt", MavenArtifacts.jar("org.apache.flink:flink-sql-gateway:2.1.0"));
+        flink.add("opt", MavenArtifacts.jar("org.apache.flink:flink-sql-gateway:2.1.0"));
         Path script =
                 Files.writeString(
                         work.resolve("query.sql"),
@@ -122,12 +120,6 @@ class CommandLineE2ECase {
                         "--history=" + work.resolve("history"));
         client.environment().putAll(s3.environment());
         return run(client);
-    }
-
-    private static Path copyInto(Distribution flink, String folder, Path file) throws IOException {
-        Path target = Files.createDirectories(flink.home().resolve(folder));
-        return Files.copy(
-                file, target.resolve(file.getFileName()), StandardCopyOption.COPY_ATTRIBUTES);
     }
 
     private static String run(ProcessBuilder command) throws Exception {
