@@ -188,12 +188,13 @@ public final class TestServer implements AutoCloseable {
         return MAPPER.readTree(body(path));
     }
 
-    /** Returns the message of an answer that must be an error with this status. */
+    /** Returns the last, plain message of an answer that must be an error with this status. */
     public String error(String path, int status) throws IOException {
         HttpResponse<String> response = get(path);
         assertThat(response.statusCode()).as("%s: %s", path, response.body()).isEqualTo(status);
         assertThat(response.headers().allValues("Cache-Control")).containsExactly("no-store");
-        return MAPPER.readTree(response.body()).at("/errors/0").asText();
+        JsonNode messages = MAPPER.readTree(response.body()).get("errors");
+        return messages.get(messages.size() - 1).asText();
     }
 
     /** Returns the numbers of the listed jobs, in the list's order. */

@@ -20,6 +20,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.Source;
+import org.apache.flink.runtime.webmonitor.history.util.Notices;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
@@ -38,6 +39,7 @@ public final class ArchiveFolder {
     private final boolean holdsSummaries;
     private final String name;
     private final String location;
+    private final Notices notices;
 
     @Nullable private volatile Instant lastScan;
     private volatile Duration lastScanDuration = Duration.ZERO;
@@ -55,6 +57,7 @@ public final class ArchiveFolder {
         this.root = new ArchiveDirectory(source.path());
         this.holdsSummaries = holdsSummaries;
         this.location = Texts.withoutCredentials(source.path().toString());
+        this.notices = new Notices("Archive folder " + Texts.printable(location));
         String scheme = source.path().toUri().getScheme();
         this.name =
                 scheme == null || scheme.equalsIgnoreCase("file")
@@ -96,6 +99,11 @@ public final class ArchiveFolder {
     /** Returns a name for clients. A local folder's is its position and its source. */
     public String name() {
         return name;
+    }
+
+    /** Returns what the status and the finder tell an operator about this folder. */
+    public Notices notices() {
+        return notices;
     }
 
     /** Returns when the latest scan without a failure ended. */

@@ -44,7 +44,7 @@ public final class Body {
 
     private static final int SMALLEST_TO_COMPRESS = 1024;
     private static final int LARGEST_TO_KEEP_PLAIN = 2 << 20;
-    private static final int OVERHEAD = 400;
+    static final int OVERHEAD = 400;
 
     private final String contentType;
     private final long length;
@@ -76,9 +76,17 @@ public final class Body {
 
     /** Collects JSON that may be too large to hold plain. */
     public static Body streamJson(ThrowingConsumer<OutputStream, IOException> content) {
-        try (Collector collector = new Collector()) {
+        return collectJson(content, Long.MAX_VALUE).orElseThrow();
+    }
+
+    /** Collects JSON, unless it takes more than this many bytes of heap even when compressed. */
+    static Optional<Body> collectJson(
+            ThrowingConsumer<OutputStream, IOException> content, long maxBytes) {
+        try (Collector collector = new Collector(maxBytes)) {
             content.accept(collector);
-            return collector.finish();
+            return Optional.of(collector.finish());
+        } catch (TooLarge e) {
+            return Optional.empty();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -165,11 +173,21 @@ public final class Body {
         }
     }
 
+    /** Stops the writer of a body that will not be held. */
+    private static final class TooLarge extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
     /** Collects plain bytes until they are too many, and compressed ones from then on. */
     private static final class Collector extends OutputStream {
         private final Digest digest = new Digest();
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        private final long maxBytes;
         private OutputStream target = bytes;
+
+        Collector(long maxBytes) {
+            this.maxBytes = maxBytes;
+        }
 
         @Override
         public void write(int value) throws IOException {
@@ -186,6 +204,9 @@ public final class Body {
                 target.write(start);
             }
             target.write(source, offset, count);
+            if (target != bytes && bytes.size() > maxBytes) {
+                throw new TooLarge();
+            }
         }
 
         Body finish() throws IOException {

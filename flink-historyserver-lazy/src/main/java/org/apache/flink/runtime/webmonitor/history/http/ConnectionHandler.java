@@ -27,6 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -54,7 +55,8 @@ final class ConnectionHandler extends SimpleChannelInboundHandler<HttpRequest> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpRequest request) {
-        accept(context, Exchange.of(request));
+        InetSocketAddress peer = (InetSocketAddress) context.channel().remoteAddress();
+        accept(context, Exchange.of(request, peer.getAddress()));
     }
 
     private void accept(ChannelHandlerContext context, Exchange exchange) {

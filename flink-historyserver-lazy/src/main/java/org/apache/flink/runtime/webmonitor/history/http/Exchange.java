@@ -17,33 +17,43 @@
 package org.apache.flink.runtime.webmonitor.history.http;
 
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.TooLongFrameException;
-import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaderNames;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.EmptyHttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpMethod;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpRequest;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpUtil;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpVersion;
 
 import javax.annotation.Nullable;
+
+import java.net.InetAddress;
 
 /** A request on its connection: how to send the answer, or why no route will see it. */
 final class Exchange {
 
-    private static final Request UNREADABLE = new Request("/", "", "");
+    private static final Request UNREADABLE =
+            new Request("/", EmptyHttpHeaders.INSTANCE, InetAddress.getLoopbackAddress());
 
     final Request request;
     final boolean isHead;
+    final boolean isHttp10;
     final boolean keepAlive;
     @Nullable final Response refusal;
 
     private Exchange(
-            Request request, boolean isHead, boolean keepAlive, @Nullable Response refusal) {
+            Request request,
+            boolean isHead,
+            boolean isHttp10,
+            boolean keepAlive,
+            @Nullable Response refusal) {
+        this.isHttp10 = isHttp10;
         this.request = request;
         this.isHead = isHead;
         this.keepAlive = keepAlive;
         this.refusal = refusal;
     }
 
-    static Exchange of(HttpRequest http) {
+    static Exchange of(HttpRequest http, InetAddress peer) {
         boolean isHead = http.method().equals(HttpMethod.HEAD);
         boolean keepAlive = http.decoderResult().isSuccess() && HttpUtil.isKeepAlive(http);
         try {
@@ -59,17 +69,18 @@ final class Exchange {
                                         HttpResponseStatus.METHOD_NOT_ALLOWED,
                                         "Only GET and HEAD are allowed.")
                                 .with("Allow", "GET, HEAD");
-                return new Exchange(UNREADABLE, false, keepAlive, refusal);
+                return new Exchange(UNREADABLE, false, false, keepAlive, refusal);
             }
-            Request request =
-                    new Request(
-                            http.uri(),
-                            http.headers().get(HttpHeaderNames.ACCEPT_ENCODING, ""),
-                            http.headers().get(HttpHeaderNames.IF_NONE_MATCH, ""));
-            return new Exchange(request, isHead, keepAlive, null);
+            Request request = new Request(http.uri(), http.headers(), peer);
+            return new Exchange(
+                    request,
+                    isHead,
+                    http.protocolVersion().equals(HttpVersion.HTTP_1_0),
+                    keepAlive,
+                    null);
         } catch (HttpException e) {
-            Response refusal = Response.error(e.status(), String.valueOf(e.getMessage()));
-            return new Exchange(UNREADABLE, isHead, keepAlive, refusal);
+            Response refusal = e.toResponse();
+            return new Exchange(UNREADABLE, isHead, false, keepAlive, refusal);
         }
     }
 
@@ -78,6 +89,6 @@ final class Exchange {
         Response refusal =
                 Response.error(
                         HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE, "The request is too large.");
-        return new Exchange(UNREADABLE, false, false, refusal);
+        return new Exchange(UNREADABLE, false, false, false, refusal);
     }
 }

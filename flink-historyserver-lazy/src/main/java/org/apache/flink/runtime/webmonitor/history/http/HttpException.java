@@ -28,7 +28,7 @@ public final class HttpException extends RuntimeException {
 
     private final int status;
 
-    HttpException(HttpResponseStatus status, String message) {
+    public HttpException(HttpResponseStatus status, String message) {
         super(message, null, false, false);
         this.status = status.code();
     }
@@ -37,7 +37,7 @@ public final class HttpException extends RuntimeException {
         return new HttpException(HttpResponseStatus.BAD_REQUEST, message);
     }
 
-    public HttpResponseStatus status() {
-        return HttpResponseStatus.valueOf(status);
+    public Response toResponse() {
+        return Response.error(HttpResponseStatus.valueOf(status), String.valueOf(getMessage()));
     }
 }

@@ -58,6 +58,7 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
     private final Configuration configuration;
     @Nullable private final SSLHandlerFactory tls;
     private final RequestHandler handler;
+    private final Streams streams;
     private final Duration idleTimeout;
     private final List<InboundChannelHandlerFactory> plugins = new ArrayList<>();
     private final LargeAnswers largeAnswers =
@@ -68,7 +69,9 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
             Configuration configuration,
             @Nullable SSLHandlerFactory tls,
             RequestHandler handler,
+            Streams streams,
             Duration idleTimeout) {
+        this.streams = streams;
         this.configuration = configuration;
         this.tls = tls;
         this.handler = handler;
@@ -95,7 +98,7 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
         }
         pipeline.addLast(new HttpServerCodec(MAX_URL, MAX_HEADERS, MAX_BODY));
         pipeline.addLast(new BoundedAggregator());
-        // Here only a whole request or a piece of an answer taken counts as a sign of life.
+        // At this position only whole requests and written chunks reset the timeout. 0 is none.
         pipeline.addLast(new IdleStateHandler(0, 0, idleTimeout.toMillis(), TimeUnit.MILLISECONDS));
         Map<String, String> pluginHeaders = new HashMap<>();
         for (InboundChannelHandlerFactory plugin : plugins) {
@@ -103,7 +106,9 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
         }
         pipeline.addLast(new ChunkedWriteHandler());
         pipeline.addLast(
-                new ConnectionHandler(handler, new ResponseWriter(largeAnswers, pluginHeaders)));
+                new ConnectionHandler(
+                        handler,
+                        new ResponseWriter(largeAnswers, streams, handler, pluginHeaders)));
     }
 
     /** Has an oversized request refused in turn, and in the shape of the other errors. */

@@ -18,11 +18,15 @@ package org.apache.flink.runtime.webmonitor.history.http;
 
 import org.apache.flink.annotation.Internal;
 
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaderNames;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.QueryStringDecoder;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.QueryStringEncoder;
 
+import java.net.InetAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -38,15 +42,16 @@ public final class Request {
 
     private final String path;
     private final Map<String, List<String>> parameters;
+    private final HttpHeaders headers;
+    private final InetAddress peer;
     private final boolean acceptsGzip;
-    private final String knownTags;
 
     /**
      * Parses a request's target.
      *
      * @throws HttpException if it is malformed
      */
-    Request(String target, String acceptEncoding, String ifNoneMatch) {
+    Request(String target, HttpHeaders headers, InetAddress peer) {
         try {
             QueryStringDecoder decoder =
                     new QueryStringDecoder(
@@ -59,8 +64,10 @@ public final class Request {
         } catch (IllegalArgumentException e) {
             throw HttpException.badRequest("The URL has a malformed percent escape.");
         }
+        this.headers = headers;
+        this.peer = peer;
+        String acceptEncoding = headers.get(HttpHeaderNames.ACCEPT_ENCODING, "");
         this.acceptsGzip = !acceptEncoding.isEmpty() && GZIP.matcher(acceptEncoding).find();
-        this.knownTags = ifNoneMatch;
     }
 
     /** Returns the decoded path. */
@@ -89,12 +96,28 @@ public final class Request {
                 .collect(Collectors.toList());
     }
 
+    /** Returns a header's first value. Its name is matched in any case. */
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(headers.get(name));
+    }
+
+    /** Returns the value of each line of a header. */
+    public List<String> headers(String name) {
+        return headers.getAll(name);
+    }
+
+    /** Returns the address at the other end of the connection, which may be a proxy's. */
+    public InetAddress peer() {
+        return peer;
+    }
+
     public boolean acceptsGzip() {
         return acceptsGzip;
     }
 
     /** Returns whether the client already has the body, in either encoding. */
     boolean alreadyHas(Body body) {
+        String knownTags = headers.get(HttpHeaderNames.IF_NONE_MATCH, "");
         return knownTags.contains(body.opaqueTag()) || knownTags.equals("*");
     }
 }

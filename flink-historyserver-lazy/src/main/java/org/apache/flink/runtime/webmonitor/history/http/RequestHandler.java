@@ -22,9 +22,11 @@ import java.util.concurrent.CompletableFuture;
 
 /** Answers the requests that the transport has parsed. */
 @Internal
-@FunctionalInterface
 public interface RequestHandler {
 
     /** Returns an answer that is ready to send. It does not block, and the result does not fail. */
     CompletableFuture<Response> answer(Request request);
+
+    /** Returns the answer for a failure, such as that of a streamed body before its first byte. */
+    Response toError(Request request, Throwable failure);
 }

@@ -23,9 +23,15 @@ import org.apache.flink.util.function.ThrowingConsumer;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** An answer, which does not depend on the client. Immutable. */
@@ -36,15 +42,28 @@ public final class Response {
     private static final Map<String, String> REVALIDATE = Map.of("Cache-Control", "no-cache");
 
     /** Flink's UI pops up the message of every error but this one. */
-    public static final Response NOT_FOUND = error(HttpResponseStatus.NOT_FOUND, "File not found.");
+    private static final String QUIET_MESSAGE = "File not found.";
+
+    public static final Response NOT_FOUND = error(HttpResponseStatus.NOT_FOUND, QUIET_MESSAGE);
 
     private static final String RETRY_SECONDS = "5";
+    private static final long MAX_HELD_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
     private final HttpResponseStatus status;
-    private final Body body;
+    @Nullable private final Body body;
+    @Nullable private final StreamedBody stream;
     private final Map<String, String> headers;
 
     private Response(HttpResponseStatus status, Body body, Map<String, String> headers) {
+        this(status, body, null, headers);
+    }
+
+    private Response(
+            HttpResponseStatus status,
+            @Nullable Body body,
+            @Nullable StreamedBody stream,
+            Map<String, String> headers) {
+        this.stream = stream;
         this.status = status;
         this.body = body;
         this.headers = headers;
@@ -58,14 +77,81 @@ public final class Response {
         return ok(Body.json(Json.write(content)));
     }
 
-    /** Returns an error in Flink's shape, which no browser or proxy keeps. */
+    /**
+     * Returns JSON that may be of any size. It is held, compressed, if it is small enough, and
+     * otherwise written anew for each client while it is sent.
+     *
+     * @param content writes the same JSON at each call
+     */
+    public static Response largeJson(ThrowingConsumer<OutputStream, IOException> content) {
+        return Body.collectJson(content, MAX_HELD_BYTES)
+                .map(Response::ok)
+                .orElseGet(() -> stream(Body.JSON, content));
+    }
+
+    /**
+     * Returns an answer that is written while it is sent, on a thread that may block. Writes wait
+     * for a slow client. A failure within the first 64 KB is sent as an error; a later one closes
+     * the connection.
+     */
+    public static Response stream(
+            String contentType, ThrowingConsumer<OutputStream, IOException> content) {
+        StreamedBody body = new StreamedBody(contentType, StreamedBody.UNKNOWN_LENGTH, content);
+        return new Response(HttpResponseStatus.OK, null, body, REVALIDATE);
+    }
+
+    /** Returns a {@link #stream} of a known length, or the part that {@code Range} asks for. */
+    public static Response ranged(
+            Request request, String contentType, long length, RangedContent content) {
+        // No validator is sent, so no If-Range can match.
+        Optional<ByteRange> range =
+                request.header("Range")
+                        .filter(any -> request.header("If-Range").isEmpty())
+                        .flatMap(header -> ByteRange.parse(header, length));
+        long offset = range.map(part -> part.offset).orElse(0L);
+        long count = range.map(part -> part.count).orElse(length);
+        if (range.isPresent() && count == 0) {
+            return error(
+                            HttpResponseStatus.REQUESTED_RANGE_NOT_SATISFIABLE,
+                            "The range lies outside the " + length + " bytes of the content.")
+                    .with("Content-Range", "bytes */" + length);
+        }
+        StreamedBody body =
+                new StreamedBody(contentType, count, out -> content.writeTo(out, offset, count));
+        HttpResponseStatus status =
+                range.isPresent() ? HttpResponseStatus.PARTIAL_CONTENT : HttpResponseStatus.OK;
+        Response answer =
+                new Response(status, null, body, REVALIDATE).with("Accept-Ranges", "bytes");
+        return range.isPresent()
+                ? answer.with(
+                        "Content-Range",
+                        "bytes " + offset + '-' + (offset + count - 1) + '/' + length)
+                : answer;
+    }
+
+    /** Returns a 404 with a reason, for which Flink's UI raises no pop-up. */
+    public static Response notFound(String reason) {
+        return errors(HttpResponseStatus.NOT_FOUND, List.of(QUIET_MESSAGE, reason));
+    }
+
+    /**
+     * Returns an error in Flink's shape, which no browser or proxy keeps. Flink's UI shows the
+     * first message as HTML, so that one is escaped. The last is always the plain text.
+     */
     public static Response error(HttpResponseStatus status, String message) {
+        String html = message.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        return errors(status, html.equals(message) ? List.of(message) : List.of(html, message));
+    }
+
+    private static Response errors(HttpResponseStatus status, List<String> messages) {
         byte[] json =
                 Json.write(
                         out -> {
                             out.writeStartObject();
                             out.writeArrayFieldStart("errors");
-                            out.writeString(message);
+                            for (String message : messages) {
+                                out.writeString(message);
+                            }
                             out.writeEndArray();
                             out.writeEndObject();
                         });
@@ -85,7 +171,7 @@ public final class Response {
     public Response with(String header, String value) {
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(header, value);
-        return new Response(status, body, more);
+        return new Response(status, body, stream, more);
     }
 
     public CompletableFuture<Response> now() {
@@ -96,8 +182,22 @@ public final class Response {
         return status;
     }
 
+    public boolean isStreamed() {
+        return stream != null;
+    }
+
+    /** Returns the body of an answer that is not streamed. */
     public Body body() {
-        return body;
+        return Objects.requireNonNull(body, "The answer is streamed.");
+    }
+
+    StreamedBody streamedBody() {
+        return Objects.requireNonNull(stream);
+    }
+
+    /** Returns about the heap that it takes. */
+    int weight() {
+        return body != null ? body.weight() : Body.OVERHEAD;
     }
 
     Map<String, String> headers() {

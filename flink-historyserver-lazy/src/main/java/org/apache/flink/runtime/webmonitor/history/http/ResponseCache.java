@@ -40,7 +40,7 @@ public final class ResponseCache {
         public Cached(Response response, Object version) {
             this.response = response;
             this.version = version;
-            this.weight = response.body().weight();
+            this.weight = response.weight();
         }
     }
 

@@ -19,7 +19,9 @@ package org.apache.flink.runtime.webmonitor.history.http;
 import org.apache.flink.shaded.netty4.io.netty.buffer.ByteBuf;
 import org.apache.flink.shaded.netty4.io.netty.buffer.Unpooled;
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelFuture;
+import org.apache.flink.shaded.netty4.io.netty.channel.ChannelFutureListener;
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelHandlerContext;
+import org.apache.flink.shaded.netty4.io.netty.channel.ChannelPromise;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.DefaultFullHttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.DefaultHttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.FullHttpResponse;
@@ -30,6 +32,8 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpVersion;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.LastHttpContent;
+import org.apache.flink.shaded.netty4.io.netty.util.concurrent.PromiseNotifier;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -44,18 +48,90 @@ final class ResponseWriter {
     private static final int LARGEST_IN_ONE_PIECE = 128 * 1024;
 
     private static final int INFLATE_BUFFER = 8 * 1024;
+    private static final String ACCEPT_ENCODING = "Accept-Encoding";
 
     private final LargeAnswers largeAnswers;
+    private final Streams streams;
+    private final RequestHandler handler;
 
     /** The headers that the connection's plugins have asked for. */
     private final Map<String, String> pluginHeaders;
 
-    ResponseWriter(LargeAnswers largeAnswers, Map<String, String> pluginHeaders) {
+    ResponseWriter(
+            LargeAnswers largeAnswers,
+            Streams streams,
+            RequestHandler handler,
+            Map<String, String> pluginHeaders) {
+        this.streams = streams;
+        this.handler = handler;
         this.largeAnswers = largeAnswers;
         this.pluginHeaders = pluginHeaders;
     }
 
     ChannelFuture write(ChannelHandlerContext context, Exchange exchange, Response response)
+            throws IOException {
+        return response.isStreamed()
+                ? stream(context, exchange, response)
+                : writeHeld(context, exchange, response);
+    }
+
+    private ChannelFuture stream(
+            ChannelHandlerContext context, Exchange exchange, Response response) {
+        StreamedBody body = response.streamedBody();
+        HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, response.status());
+        HttpHeaders headers = withHeaders(head, exchange, response).headers();
+        headers.set(HttpHeaderNames.CONTENT_TYPE, body.contentType);
+        boolean hasLength = body.length != StreamedBody.UNKNOWN_LENGTH;
+        boolean gzip = !hasLength && exchange.request.acceptsGzip();
+        if (hasLength) {
+            headers.set(HttpHeaderNames.CONTENT_LENGTH, body.length);
+        } else {
+            headers.add(HttpHeaderNames.VARY, ACCEPT_ENCODING);
+            if (exchange.isHttp10) {
+                // It has no chunks, so the end of the connection marks the end of the body.
+                headers.set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+            } else {
+                headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
+            }
+        }
+        if (gzip) {
+            headers.set(HttpHeaderNames.CONTENT_ENCODING, HttpHeaderValues.GZIP);
+        }
+        if (exchange.isHead) {
+            context.write(head);
+            return context.writeAndFlush(LastHttpContent.EMPTY_LAST_CONTENT);
+        }
+        ChannelPromise sent = context.newPromise();
+        if (exchange.isHttp10 && !hasLength) {
+            sent.addListener(ChannelFutureListener.CLOSE);
+        }
+        streams.send(
+                context,
+                head,
+                body,
+                gzip,
+                sent,
+                failure ->
+                        context.executor()
+                                .execute(() -> writeError(context, exchange, failure, sent)));
+        return sent;
+    }
+
+    private void writeError(
+            ChannelHandlerContext context,
+            Exchange exchange,
+            Exception failure,
+            ChannelPromise sent) {
+        try {
+            writeHeld(context, exchange, handler.toError(exchange.request, failure))
+                    .addListener(new PromiseNotifier<>(sent));
+        } catch (IOException e) {
+            sent.setFailure(e);
+        }
+    }
+
+    private ChannelFuture writeHeld(
+            ChannelHandlerContext context, Exchange exchange, Response response)
             throws IOException {
         Body body = response.body();
         Request request = exchange.request;
@@ -111,15 +187,19 @@ final class ResponseWriter {
         HttpHeaders headers = head.headers();
         pluginHeaders.forEach(headers::set);
         response.headers().forEach(headers::set);
+        headers.set(HttpHeaderNames.DATE, HttpDate.now());
         headers.set("X-Content-Type-Options", "nosniff");
         headers.set(
                 HttpHeaderNames.CONNECTION,
                 exchange.keepAlive ? HttpHeaderValues.KEEP_ALIVE : HttpHeaderValues.CLOSE);
+        if (response.isStreamed()) {
+            return head;
+        }
         if (response.status().equals(HttpResponseStatus.OK)) {
             headers.set(HttpHeaderNames.ETAG, response.body().etag());
         }
         if (response.body().isWorthCompressing()) {
-            headers.set(HttpHeaderNames.VARY, "Accept-Encoding");
+            headers.add(HttpHeaderNames.VARY, ACCEPT_ENCODING);
         }
         return head;
     }

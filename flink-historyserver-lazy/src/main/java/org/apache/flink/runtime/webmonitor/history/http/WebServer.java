@@ -44,6 +44,7 @@ public final class WebServer implements AutoCloseable {
     private static final int BACKLOG = 1024;
 
     private final EventLoopGroup eventLoops;
+    private final Streams streams = new Streams();
     private final Channel port;
     private final String scheme;
 
@@ -53,7 +54,11 @@ public final class WebServer implements AutoCloseable {
         scheme = settings.tls == null ? "http" : "https";
         HttpPipeline pipeline =
                 new HttpPipeline(
-                        settings.configuration, settings.tls, handler, settings.idleTimeout);
+                        settings.configuration,
+                        settings.tls,
+                        handler,
+                        streams,
+                        settings.idleTimeout);
         pipeline.plugins()
                 .forEach(plugin -> LOG.info("Requests pass through the plugin {}.", plugin));
 
@@ -103,6 +108,7 @@ public final class WebServer implements AutoCloseable {
     }
 
     private void stopThreads() {
+        streams.close();
         eventLoops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly(1000);
     }
 }

@@ -77,7 +77,7 @@ public final class WebSettings {
                         HistoryServerOptions.HISTORY_SERVER_WEB_REFRESH_INTERVAL,
                         any -> true,
                         "a duration, such as '10 s'");
-        this.idleTimeout = options.positiveDuration(RestOptions.IDLENESS_TIMEOUT).orElseThrow();
+        this.idleTimeout = idleTimeout(options);
         this.maxListed =
                 options.positiveNumber(LazyHistoryServerOptions.MAX_LISTED_JOBS)
                         .orElse(Integer.MAX_VALUE);
@@ -85,6 +85,14 @@ public final class WebSettings {
                 options.flag(HistoryServerOptions.HISTORY_SERVER_WEB_SSL_ENABLED)
                         ? tls(configuration)
                         : null;
+    }
+
+    /** Zero turns it off, as in Flink's REST client. */
+    private static Duration idleTimeout(OptionValues options) {
+        return options.get(
+                RestOptions.IDLENESS_TIMEOUT,
+                timeout -> !timeout.isNegative() && timeout.toSeconds() < Long.MAX_VALUE / 1000,
+                "a duration, such as '5 min', or 0 for none");
     }
 
     @Nullable

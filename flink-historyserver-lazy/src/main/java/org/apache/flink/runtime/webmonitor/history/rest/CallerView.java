@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.rest;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
 
@@ -65,5 +66,28 @@ public final class CallerView {
     /** Returns whether an answer made from this version of an archive is still right. */
     public boolean isCurrent(ArchiveId id, Object version) {
         return server.fetch().requests().isCurrent(id, version);
+    }
+
+    /** Returns the folders that the caller may see. */
+    public List<ArchiveFolder> folders() {
+        return server.scanner().folders();
+    }
+
+    /** Returns whether the caller may see an entry that did not come from this view. */
+    public boolean sees(CatalogEntry entry) {
+        return seesAll();
+    }
+
+    /** Returns whether the caller may see every source, and what concerns the whole server. */
+    public boolean seesAll() {
+        return true;
+    }
+
+    /**
+     * Returns a value that is equal for callers who see the same. It must be part of the key of any
+     * cached answer that is made from more than one archive.
+     */
+    public Object cacheKey() {
+        return this;
     }
 }

@@ -60,7 +60,7 @@ public final class ListAnswers {
     private final int maxListed;
     private final Executor builder;
     private final Map<String, String> jobDefaults = RunningFlink.jobRowDefaults();
-    private final Map<ArchiveKind, ResponseCache.Cached> built = new ConcurrentHashMap<>();
+    private final Map<List<Object>, ResponseCache.Cached> built = new ConcurrentHashMap<>();
     private final AtomicBoolean hasHinted = new AtomicBoolean();
 
     /**
@@ -80,13 +80,15 @@ public final class ListAnswers {
             Supplier<List<CatalogEntry>> rows,
             BiConsumer<CatalogEntry, StringBuilder> rowWriter) {
         long wanted = view.listVersion();
-        Supplier<Response> build = () -> build(kind, view.listVersion(), rows.get(), rowWriter);
-        return builtSince(kind, wanted)
+        List<Object> key = List.of(kind, view.cacheKey());
+        Supplier<Response> build =
+                () -> build(key, kind, view.listVersion(), rows.get(), rowWriter);
+        return builtSince(key, wanted)
                 .map(Response::now)
                 .orElseGet(
                         () ->
                                 CompletableFuture.supplyAsync(
-                                        () -> builtSince(kind, wanted).orElseGet(build), builder));
+                                        () -> builtSince(key, wanted).orElseGet(build), builder));
     }
 
     /** Renders some of a list's rows, on the calling thread. */
@@ -105,13 +107,14 @@ public final class ListAnswers {
         return Response.ok(Body.json(row.toOverview(row.isLegacy() ? jobDefaults : Map.of())));
     }
 
-    private Optional<Response> builtSince(ArchiveKind kind, long version) {
-        return Optional.ofNullable(built.get(kind))
+    private Optional<Response> builtSince(List<Object> key, long version) {
+        return Optional.ofNullable(built.get(key))
                 .filter(list -> (long) list.version >= version)
                 .map(list -> list.response);
     }
 
     private Response build(
+            List<Object> key,
             ArchiveKind kind,
             long version,
             List<CatalogEntry> all,
@@ -131,7 +134,7 @@ public final class ListAnswers {
                         all.subList(0, Math.min(all.size(), maxListed)),
                         all.size(),
                         rowWriter);
-        built.put(kind, new ResponseCache.Cached(list, version));
+        built.put(key, new ResponseCache.Cached(list, version));
         return list;
     }
 
@@ -140,7 +143,7 @@ public final class ListAnswers {
             List<CatalogEntry> rows,
             int total,
             BiConsumer<CatalogEntry, StringBuilder> rowWriter) {
-        return Response.ok(Body.streamJson(out -> write(kind, rows, rowWriter, out)))
+        return Response.largeJson(out -> write(kind, rows, rowWriter, out))
                 .with("X-Total-Count", Integer.toString(total));
     }
 

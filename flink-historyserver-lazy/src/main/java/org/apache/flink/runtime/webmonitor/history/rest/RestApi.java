@@ -20,6 +20,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.http.RequestHandler;
 import org.apache.flink.runtime.webmonitor.history.http.ResponseCache;
 import org.apache.flink.runtime.webmonitor.history.http.WebSettings;
+import org.apache.flink.runtime.webmonitor.history.util.Notices;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import java.util.ArrayList;
@@ -45,6 +46,7 @@ public final class RestApi implements AutoCloseable {
     private final ResponseCache cache =
             new ResponseCache(Math.min(MAX_CACHED_BYTES, Runtime.getRuntime().maxMemory() / 16));
     private final EntryRoute entries = new EntryRoute(cache);
+    private final Notices notices = new Notices("HistoryServer");
     private final ListAnswers lists;
     private final StatusRoute status;
     private final DashboardRoute dashboard;
@@ -52,7 +54,7 @@ public final class RestApi implements AutoCloseable {
     public RestApi(WebSettings settings, ServerParts server) {
         this.server = server;
         lists = new ListAnswers(settings.maxListed, listBuilder);
-        status = new StatusRoute(server, workers);
+        status = new StatusRoute(server, notices, workers);
         dashboard = new DashboardRoute(settings.refreshInterval, cache, workers);
     }
 
@@ -63,6 +65,15 @@ public final class RestApi implements AutoCloseable {
     /** Adds HTML to the end of the body of Flink's own page. */
     public void addToDashboard(String html) {
         dashboard.addToPage(html);
+    }
+
+    public void addToStatus(StatusSection section) {
+        status.addSection(section);
+    }
+
+    /** Returns the notices that concern no single folder, for callers who may see every source. */
+    public Notices notices() {
+        return notices;
     }
 
     /** Returns the route of the archived entries, which features can ask and extend. */

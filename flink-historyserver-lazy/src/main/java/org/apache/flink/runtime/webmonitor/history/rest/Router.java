@@ -93,6 +93,9 @@ final class Router implements RequestHandler {
     }
 
     private CompletableFuture<Response> compressIfWanted(Request request, Response response) {
+        if (response.isStreamed()) {
+            return response.now();
+        }
         Body body = response.body();
         if (!request.acceptsGzip() || !body.isWorthCompressing() || body.isCompressed()) {
             return response.now();
@@ -100,11 +103,12 @@ final class Router implements RequestHandler {
         return CompletableFuture.runAsync(body::gzip, workers).thenApply(done -> response);
     }
 
-    private static Response toError(Request request, Throwable failure) {
+    @Override
+    public Response toError(Request request, Throwable failure) {
         Throwable cause = ExceptionUtils.stripCompletionException(failure);
         String message = String.valueOf(cause.getMessage());
         if (cause instanceof HttpException) {
-            return Response.error(((HttpException) cause).status(), message);
+            return ((HttpException) cause).toResponse();
         }
         if (cause instanceof UnavailableException) {
             return Response.error(HttpResponseStatus.SERVICE_UNAVAILABLE, message);

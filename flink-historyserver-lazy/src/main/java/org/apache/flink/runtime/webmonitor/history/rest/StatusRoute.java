@@ -23,12 +23,16 @@ import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.util.Notices;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -42,11 +46,18 @@ final class StatusRoute implements Route {
     private static final int MAX_FAILURES = 1000;
 
     private final ServerParts parts;
+    private final Notices notices;
     private final Executor workers;
+    private final List<StatusSection> sections = new ArrayList<>();
 
-    StatusRoute(ServerParts parts, Executor workers) {
+    StatusRoute(ServerParts parts, Notices notices, Executor workers) {
         this.parts = parts;
+        this.notices = notices;
         this.workers = workers;
+    }
+
+    void addSection(StatusSection section) {
+        sections.add(section);
     }
 
     @Override
@@ -59,7 +70,8 @@ final class StatusRoute implements Route {
         switch (request.path()) {
             case "/history/status":
                 return Optional.of(
-                        CompletableFuture.supplyAsync(() -> Response.json(this::write), workers));
+                        CompletableFuture.supplyAsync(
+                                () -> Response.json(json -> write(json, view)), workers));
             case "/history/health":
                 return Optional.of(probeAnswer("UP").now());
             case "/history/ready":
@@ -85,7 +97,7 @@ final class StatusRoute implements Route {
                 });
     }
 
-    private void write(JsonGenerator json) throws IOException {
+    private void write(JsonGenerator json, CallerView view) throws IOException {
         // Read first, so that the counts are final when it says so.
         boolean isReady = parts.isReady();
         // Read once, so that the counts of failures agree with their list.
@@ -105,12 +117,15 @@ final class StatusRoute implements Route {
         json.writeNumberField("pending-loads", parts.fetch().pendingLoads());
         writeStorage(json);
         json.writeArrayFieldStart("folders");
-        for (ArchiveFolder folder : parts.scanner().folders()) {
+        for (ArchiveFolder folder : view.folders()) {
             json.writeStartObject();
             json.writeStringField("name", folder.name());
             json.writeStringField(
                     "last-scan", folder.lastScan().map(Instant::toString).orElse(null));
             json.writeStringField("error", folder.error().orElse(null));
+            for (StatusSection section : sections) {
+                section.writeFolder(folder, json);
+            }
             json.writeEndObject();
         }
         json.writeEndArray();
@@ -119,7 +134,30 @@ final class StatusRoute implements Route {
             writeFailure(json, entry);
         }
         json.writeEndArray();
+        json.writeArrayFieldStart("notices");
+        if (view.seesAll()) {
+            writeNotices(json, null, notices);
+        }
+        for (ArchiveFolder folder : view.folders()) {
+            writeNotices(json, folder.name(), folder.notices());
+        }
+        json.writeEndArray();
+        if (view.seesAll()) {
+            for (StatusSection section : sections) {
+                section.writeServer(json);
+            }
+        }
         json.writeEndObject();
+    }
+
+    private static void writeNotices(JsonGenerator json, @Nullable String folder, Notices notices)
+            throws IOException {
+        for (String message : notices.messages()) {
+            json.writeStartObject();
+            json.writeStringField("folder", folder);
+            json.writeStringField("message", message);
+            json.writeEndObject();
+        }
     }
 
     private void writeStorage(JsonGenerator json) throws IOException {

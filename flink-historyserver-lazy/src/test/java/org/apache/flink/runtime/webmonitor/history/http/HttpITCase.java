@@ -34,7 +34,13 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -89,6 +95,14 @@ class HttpITCase {
         return raw("GET " + target + " HTTP/1.1\r\nConnection: close\r\n\r\n");
     }
 
+    private static Map<String, List<String>> withoutDate(HttpResponse<?> response) {
+        Map<String, List<String>> headers = new HashMap<>(response.headers().map());
+        String date = headers.remove("date").get(0);
+        assertThat(ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant())
+                .isBetween(Instant.now().minusSeconds(600), Instant.now());
+        return headers;
+    }
+
     @Test
     void servesTheUiAndItsConfiguration() throws Exception {
         assertThat(server.body("/")).contains("<flink-root>");
@@ -134,7 +148,7 @@ class HttpITCase {
         assertThat(gzip.headers().allValues("Content-Encoding")).containsExactly("gzip");
         assertThat(new GZIPInputStream(new ByteArrayInputStream(gzip.body())))
                 .hasBinaryContent(content);
-        assertThat(head.headers().map()).isEqualTo(plain.headers().map());
+        assertThat(withoutDate(head)).isEqualTo(withoutDate(plain));
         assertThat(server.send(server.request(path).header("If-None-Match", etag)).statusCode())
                 .isEqualTo(304);
         assertThat(
