@@ -18,7 +18,8 @@ CREATE TEMPORARY TABLE jobs (
   application_id STRING,
   log_url STRING,
   log_url_error STRING,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',
@@ -44,7 +45,8 @@ CREATE TEMPORARY TABLE vertices (
   busy_time BIGINT,
   idle_time BIGINT,
   backpressured_time BIGINT,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',
@@ -72,7 +74,8 @@ CREATE TEMPORARY TABLE taskmanagers (
   backpressured_time BIGINT,
   log_url STRING,
   log_url_error STRING,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',
@@ -93,7 +96,8 @@ CREATE TEMPORARY TABLE exceptions (
   stacktrace STRING,
   log_url STRING,
   log_url_error STRING,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',
@@ -120,7 +124,8 @@ CREATE TEMPORARY TABLE checkpoints (
   discarded BOOLEAN,
   failure_time TIMESTAMP_LTZ(3),
   failure_message STRING,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',
@@ -132,7 +137,8 @@ CREATE TEMPORARY TABLE entries (
   job_name STRING,
   `path` STRING,
   `json` STRING,
-  archive_path STRING
+  archive_path STRING,
+  source STRING
 ) WITH (
   'connector' = 'flink-history',
   'path' = 'file:///var/flink/archives',

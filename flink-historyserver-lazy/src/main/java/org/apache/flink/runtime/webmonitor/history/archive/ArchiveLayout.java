@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.fs.Path;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -44,6 +45,22 @@ public final class ArchiveLayout {
         return name.equals(APPLICATIONS)
                 || name.equals(JOBS)
                 || ArchiveFile.idInName(parent, name).isPresent();
+    }
+
+    /** Returns the archive folder that a file is in, by the shape of its path. */
+    public static Path archiveFolderOf(Path file) {
+        Path folder = file.getParent();
+        Path application = folder.getName().equals(JOBS) ? folder.getParent() : folder;
+        Path applications = application.getParent();
+        boolean isInApplication =
+                isId(application)
+                        && applications.getName().equals(APPLICATIONS)
+                        && isId(applications.getParent());
+        return isInApplication ? applications.getParent().getParent() : folder;
+    }
+
+    private static boolean isId(Path folder) {
+        return ArchiveId.parse(ArchiveKind.APPLICATION, folder.getName()).isPresent();
     }
 
     /** Lists a cluster's applications, as {@link DirectoryListing#idDirectories} does. */

@@ -28,7 +28,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.HashSet;
+import java.util.stream.Collectors;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -61,9 +62,20 @@ public final class Sources {
                 segments.put(index, segmentsOf(folder));
             }
         }
+        Map<List<String>, Integer> suffixCounts = new HashMap<>();
+        for (List<String> path : new HashSet<>(segments.values())) {
+            for (int start = 0; start < path.size(); start++) {
+                suffixCounts.merge(path.subList(start, path.size()), 1, Integer::sum);
+            }
+        }
         segments.forEach(
-                (index, own) -> {
-                    String name = shortestDistinctSuffix(own, segments.values());
+                (index, path) -> {
+                    int start = path.size() - 1;
+                    while (start > 0
+                            && suffixCounts.getOrDefault(path.subList(start, path.size()), 0) > 1) {
+                        start--;
+                    }
+                    String name = String.join("/", path.subList(start, path.size()));
                     Source source = new Source(folders.get(index), name, index);
                     plain.add(source);
                     plainByIdentity.putIfAbsent(Folders.identity(source.path()), source);
@@ -83,22 +95,6 @@ public final class Sources {
         }
         segments.addAll(FolderPattern.segmentsOf(folder.getPath()));
         return segments.isEmpty() ? List.of("root") : segments;
-    }
-
-    private static String shortestDistinctSuffix(List<String> own, Iterable<List<String>> all) {
-        int length = 1;
-        for (List<String> other : all) {
-            while (length < own.size()
-                    && !own.equals(other)
-                    && suffix(own, length).equals(suffix(other, length))) {
-                length++;
-            }
-        }
-        return String.join("/", suffix(own, length));
-    }
-
-    private static List<String> suffix(List<String> segments, int length) {
-        return segments.subList(Math.max(0, segments.size() - length), segments.size());
     }
 
     /** Returns the sources that are named without a wildcard. */
@@ -121,12 +117,32 @@ public final class Sources {
         return !excluded.isEmpty() && excluded.contains(Folders.identity(folder));
     }
 
-    /** Returns the source that a wildcard makes of a folder. It may block on a local folder. */
-    public Optional<Source> matchOf(Path folder) {
-        Object identity = Folders.identity(folder);
-        if (plainByIdentity.containsKey(identity)) {
-            return Optional.empty();
+    /** Returns the source that a folder is. It may block on a local folder. */
+    public Optional<Source> at(Path folder) {
+        Source named = plainByIdentity.get(Folders.identity(folder));
+        return named != null ? Optional.of(named) : firstMatch(folder);
+    }
+
+    /**
+     * Returns the source that a wildcard makes of a folder, unless the list covers that folder in
+     * another way, as it may the target of a symbolic link. It may block on a local folder.
+     */
+    public Optional<Source> matchOf(int index, Path folder) {
+        return at(folder).filter(source -> source.index() == index && !linksToMatch(folder));
+    }
+
+    private boolean linksToMatch(Path folder) {
+        for (FolderPattern wildcard : wildcards.values()) {
+            // From the base, since that may be behind a link itself.
+            Optional<Path> target = Folders.resolveBelow(wildcard.base(), folder);
+            if (target.isPresent() && firstMatch(target.get()).isPresent()) {
+                return !target.get().equals(folder);
+            }
         }
+        return false;
+    }
+
+    private Optional<Source> firstMatch(Path folder) {
         for (Map.Entry<Integer, FolderPattern> wildcard : wildcards.entrySet()) {
             Optional<String> name = wildcard.getValue().match(folder);
             if (name.isPresent() && !isWithinExcluded(folder, wildcard.getValue().depth())) {
@@ -165,26 +181,27 @@ public final class Sources {
     }
 
     /**
-     * Returns the sources of the wildcard at a position in the list.
+     * Returns the sources of one position in the list, which a wildcard takes listings to find.
      *
-     * @throws IOException if any listing on the way fails
+     * @throws IOException if any of those fails
      */
     public List<Source> expand(int index) throws IOException {
-        List<Source> found = new ArrayList<>();
-        FolderPattern wildcard = Objects.requireNonNull(wildcards.get(index));
-        expand(wildcard, wildcard.base(), 0, found);
-        found.removeIf(source -> source.index() != index);
-        return found;
-    }
-
-    private void expand(FolderPattern wildcard, Path folder, int level, List<Source> found)
-            throws IOException {
-        if (level == wildcard.depth()) {
-            matchOf(folder).ifPresent(found::add);
-            return;
+        FolderPattern wildcard = wildcards.get(index);
+        if (wildcard == null) {
+            return plain.stream().filter(each -> each.index() == index).collect(Collectors.toList());
         }
-        for (String name : listMatches(wildcard, new ArchiveDirectory(folder), level).keySet()) {
-            expand(wildcard, FolderPattern.child(folder, name), level + 1, found);
+        List<Path> folders = List.of(wildcard.base());
+        for (int level = 0; level < wildcard.depth(); level++) {
+            List<Path> below = new ArrayList<>();
+            for (Path folder : folders) {
+                listMatches(wildcard, new ArchiveDirectory(folder), level)
+                        .keySet()
+                        .forEach(name -> below.add(FolderPattern.child(folder, name)));
+            }
+            folders = below;
         }
+        return folders.stream()
+                .flatMap(folder -> matchOf(index, folder).stream())
+                .collect(Collectors.toList());
     }
 }

@@ -71,9 +71,28 @@ public final class Folders {
                 .orElseGet(() -> folder.toString().replaceAll("/+$", ""));
     }
 
+    /** Returns where a local folder really is, spelled from a base, if that is inside the base. */
+    public static Optional<Path> resolveBelow(Path base, Path folder) {
+        java.nio.file.Path realBase = ifLocal(base).map(Folders::resolveLinks).orElse(null);
+        return realBase == null
+                ? Optional.empty()
+                : ifLocal(folder)
+                        .map(Folders::resolveLinks)
+                        .filter(real -> real.startsWith(realBase) && !real.equals(realBase))
+                        .map(real -> FolderPattern.child(base, realBase.relativize(real).toString()));
+    }
+
     /** Returns whether the folders are the same, or one is inside the other. */
     static boolean overlap(java.nio.file.Path local, Path folder) {
         java.nio.file.Path real = resolveLinks(local);
+        if (FolderPattern.hasWildcard(folder)) {
+            // A folder that is a match itself, or on the way to one, can be kept from matching.
+            FolderPattern wildcard = new FolderPattern(folder);
+            return ifLocal(wildcard.base()).filter(base -> resolveLinks(base).startsWith(real)).isPresent()
+                    || resolveBelow(wildcard.base(), Path.fromLocalFile(real.toFile()))
+                            .flatMap(wildcard::matchAbove)
+                            .isPresent();
+        }
         return ifLocal(folder)
                 .map(Folders::resolveLinks)
                 .filter(other -> other.startsWith(real) || real.startsWith(other))

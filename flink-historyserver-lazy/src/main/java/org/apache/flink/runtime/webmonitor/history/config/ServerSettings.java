@@ -112,6 +112,9 @@ public final class ServerSettings {
         Map<Object, Path> folders = new LinkedHashMap<>();
         for (String location : Folders.split(options.text(option).orElse(""))) {
             Path folder = Folders.parse(location).orElseThrow(() -> options.invalid(option, valid));
+            if (!FolderPattern.isValid(folder)) {
+                throw options.invalid(option, valid + ". " + FolderPattern.RULE);
+            }
             folders.putIfAbsent(Folders.identity(folder), folder);
         }
         if (folders.isEmpty()) {

@@ -62,6 +62,12 @@ public final class LogFacts {
     private final Map<String, String> vertexHosts = new HashMap<>();
     private final Map<String, String> exceptionHosts = new HashMap<>();
     @Nullable private String applicationOfContainers;
+    private final String source;
+
+    /** Starts with the name of the job's source, which is empty if it is not known. */
+    public LogFacts(String source) {
+        this.source = source;
+    }
 
     private static JsonPicker picker(String... containers) {
         List<String> fields = new ArrayList<>(TaskManagerFields.NAMES);
@@ -118,6 +124,10 @@ public final class LogFacts {
                 .map(CONTAINER::matcher)
                 .filter(Matcher::matches)
                 .map(container -> "application_" + container.group(1));
+    }
+
+    Optional<String> source() {
+        return Optional.of(source).filter(name -> !name.isEmpty());
     }
 
     Optional<String> clusterSetting(String key) {

@@ -111,7 +111,7 @@ public final class LogUrlRoute implements Route {
             throws IOException, NoLogUrlException {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
         if (pattern != null) {
-            return pattern.url(job.source().row(), taskManagerId, job::read);
+            return pattern.url(job.source().row(), job.source().source(), taskManagerId, job::read);
         }
         if (viewer != null) {
             return viewer.url(job, taskManagerId);

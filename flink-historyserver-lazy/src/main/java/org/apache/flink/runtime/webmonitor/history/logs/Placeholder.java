@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.logs;
 
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
+
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
@@ -34,6 +36,7 @@ final class Placeholder {
         HOST("<host>"),
         YARN_APPLICATION("<yarn-application-id>"),
         JOB_NAME("<job-name>"),
+        SOURCE("<source>"),
         START_TIME("<start-time>"),
         END_TIME("<end-time>"),
         CONFIG("<config:KEY>");
@@ -117,6 +120,9 @@ final class Placeholder {
         switch (kind) {
             case JOB_NAME:
                 return job.name();
+            case SOURCE:
+                return job.origin().map(SummaryOrigin::source).or(facts::source)
+                        .orElseThrow(() -> missing("the job's summary does not name its source"));
             case START_TIME:
                 return time(job.startTime(), "start");
             case END_TIME:

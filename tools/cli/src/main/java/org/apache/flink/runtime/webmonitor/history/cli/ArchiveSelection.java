@@ -16,6 +16,10 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
+import java.util.TreeSet;
+
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
@@ -36,7 +40,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The option {@code --job}, and the search for the archives that a command is to read. */
+/** The options {@code --job} and {@code --source}, and the search for the archives that a command is to read. */
 final class ArchiveSelection {
     private static final Comparator<ArchiveLocation> NEWEST_FIRST =
             Comparator.comparingLong(ArchiveLocation::modificationTime)
@@ -48,6 +52,13 @@ final class ArchiveSelection {
             paramLabel = "ID",
             description = "Only the job with this id. May be repeated.")
     private List<String> jobs = new ArrayList<>();
+
+    @Option(
+            names = "--source",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Only this source and those below it. May be repeated.")
+    private List<String> sources = new ArrayList<>();
 
     /** Returns the jobs that were asked for; none stands for all. */
     Set<ArchiveId> jobs() {
@@ -67,17 +78,34 @@ final class ArchiveSelection {
     /** Returns the archives of both kinds at the paths, or the jobs' alone, the newest first. */
     List<ArchiveLocation> find(List<String> paths, Configuration configuration) {
         Set<ArchiveId> ids = jobs();
+        Set<String> seen = new TreeSet<>();
         List<ArchiveLocation> archives;
         try {
-            archives = ArchiveFinder.find(FileSystems.prepare(paths, configuration));
+            archives =
+                    FileSystems.finder(FileSystems.prepare(paths, configuration), configuration)
+                            .find(source -> isSelected(source, seen));
         } catch (IOException e) {
             throw new CommandException(ExitCode.NOT_FOUND, e.getMessage());
+        }
+        for (String selector : sources) {
+            if (seen.stream().noneMatch(source -> Source.selects(selector.trim(), source))) {
+                throw new CommandException(
+                        ExitCode.NOT_FOUND,
+                        "There is no source '" + selector + "'. Found: "
+                                + (seen.isEmpty() ? "none" : Texts.printable(String.join(", ", seen))) + '.');
+            }
         }
         if (!ids.isEmpty()) {
             archives = ofJobs(ids, archives, ReadLimits.from(configuration));
         }
         archives.sort(NEWEST_FIRST);
         return archives;
+    }
+
+    private boolean isSelected(String source, Set<String> seen) {
+        seen.add(source);
+        return sources.isEmpty()
+                || sources.stream().anyMatch(selector -> Source.selects(selector.trim(), source));
     }
 
     /** Looks into the files only for a job that none is named after. */

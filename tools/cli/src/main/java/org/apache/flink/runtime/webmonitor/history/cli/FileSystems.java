@@ -16,6 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
+import org.apache.flink.runtime.webmonitor.history.config.Folders;
+
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
@@ -40,6 +43,8 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 final class FileSystems {
     private static final String SECURITY_CLASS =
             "/org/apache/flink/runtime/security/SecurityUtils.class";
+    private static final List<String> SERVER_FOLDERS =
+            List.of("historyserver.retention.summary-dir", "historyserver.index.dir");
     private static final Pattern URI_START = Pattern.compile("[a-zA-Z][\\w+.-]+:/");
 
     /** Returns the paths, or without any the configured archive folders, ready to be read. */
@@ -57,6 +62,16 @@ final class FileSystems {
         }
         initialize(paths, configuration);
         return paths;
+    }
+
+    /** Returns a finder whose wildcards pass over the folders that the server writes to. */
+    static ArchiveFinder finder(List<Path> paths, Configuration configuration) {
+        return new ArchiveFinder(
+                paths,
+                SERVER_FOLDERS.stream()
+                        .map(key -> configuration.getString(key, "").trim())
+                        .flatMap(location -> Folders.parse(location).stream())
+                        .collect(Collectors.toList()));
     }
 
     /** Makes these paths ready to be read. */

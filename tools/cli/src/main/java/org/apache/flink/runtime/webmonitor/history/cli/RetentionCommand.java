@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
+
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
@@ -67,8 +69,11 @@ final class RetentionCommand extends Subcommand {
         FileSystems.initialize(all, configuration);
 
         DryRun dryRun = new DryRun(policy, ReadLimits.from(configuration), Instant.now());
-        for (Path folder : folders) {
-            judge(dryRun, list(folder, false), false);
+        ArchiveFinder finder = FileSystems.finder(folders, configuration);
+        for (int index = 0; index < folders.size(); index++) {
+            for (Source source : expand(finder, index)) {
+                judge(dryRun, list(source.path(), false), false);
+            }
         }
         if (policy.summaryFolder().isPresent()) {
             judge(dryRun, list(policy.summaryFolder().get(), true), true);
@@ -81,6 +86,14 @@ final class RetentionCommand extends Subcommand {
         return unreadable == 0 ? ExitCode.OK : ExitCode.UNREADABLE;
     }
 
+    private static List<Source> expand(ArchiveFinder finder, int index) {
+        try {
+            return finder.expand(index);
+        } catch (IOException e) {
+            throw new CommandException(ExitCode.NOT_FOUND, e.getMessage());
+        }
+    }
+
     /** Lists a folder's jobs. The server creates the summary folder, so that one may be missing. */
     private static Map<ArchiveLocation, ArchiveFile> list(Path folder, boolean mayBeMissing) {
         Map<ArchiveLocation, ArchiveFile> jobs = new LinkedHashMap<>();
@@ -88,7 +101,7 @@ final class RetentionCommand extends Subcommand {
             if (!mayBeMissing || folder.getFileSystem().exists(folder)) {
                 for (ArchiveFile file : ArchiveLayout.listAll(new ArchiveDirectory(folder))) {
                     if (file.namedId().kind() == ArchiveKind.JOB) {
-                        jobs.put(ArchiveLocation.of(file), file);
+                        jobs.put(ArchiveLocation.of(file, folder.getName()), file);
                     }
                 }
             }

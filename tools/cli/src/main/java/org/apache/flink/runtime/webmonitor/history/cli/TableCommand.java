@@ -40,7 +40,7 @@ import java.util.stream.Collectors;
 /** Prints the rows of one table. */
 abstract class TableCommand extends Subcommand {
     static final String PATHS_HELP =
-            "Archive folders or files. Default: historyserver.archive.fs.dir.";
+            "Archive folders, which may have a quoted *, or files. Default: historyserver.archive.fs.dir.";
 
     /** Texts that run to thousands of characters, which a table cuts unless they are asked for. */
     private static final Set<String> LONG_TEXTS =

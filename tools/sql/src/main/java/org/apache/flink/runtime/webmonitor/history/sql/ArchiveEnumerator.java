@@ -16,6 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
+import java.util.stream.Collectors;
+import java.util.LinkedHashSet;
+
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.enumerate.FileEnumerator;
 import org.apache.flink.core.fs.FSDataInputStream;
@@ -63,6 +66,10 @@ final class ArchiveEnumerator implements FileEnumerator {
     private final TableSettings settings;
     private final LongSupplier clock;
     private final Map<Path, Root> roots = new HashMap<>();
+
+    /** For each path of the table, itself or what its wildcard last matched. */
+    private final Map<Integer, Set<Path>> places = new HashMap<>();
+
     private boolean started;
 
     ArchiveEnumerator(TableSettings settings, LongSupplier clock) {
@@ -74,7 +81,7 @@ final class ArchiveEnumerator implements FileEnumerator {
     public synchronized Collection<FileSourceSplit> enumerateSplits(Path[] paths, int minSplits)
             throws IOException {
         List<ArchiveLocation> archives =
-                settings.monitorInterval == null ? jobs(List.of(paths)) : newlyFinished(paths);
+                settings.monitorInterval == null ? jobs(ArchiveFinder.find(List.of(paths))) : newlyFinished(paths);
         Map<Path, FileSourceSplit> splits = new LinkedHashMap<>();
         for (ArchiveLocation archive : archives) {
             // The name as the id is unique across restores too, which a counter is not.
@@ -91,33 +98,48 @@ final class ArchiveEnumerator implements FileEnumerator {
         return new ArrayList<>(splits.values());
     }
 
-    private static List<ArchiveLocation> jobs(List<Path> paths) throws IOException {
-        List<ArchiveLocation> archives = ArchiveFinder.find(paths);
-        archives.removeIf(archive -> archive.kind() != ArchiveKind.JOB);
-        return archives;
+    private static List<ArchiveLocation> jobs(List<ArchiveLocation> archives) {
+        return archives.stream()
+                .filter(archive -> archive.kind() == ArchiveKind.JOB)
+                .collect(Collectors.toList());
     }
 
     /** A wrong path fails the start. Later, a folder that is away does not hold up the others. */
     private List<ArchiveLocation> newlyFinished(Path[] paths) throws IOException {
         boolean isStart = !started;
         started = true;
+        ArchiveFinder finder = new ArchiveFinder(List.of(paths), List.of());
         Map<Path, List<ArchiveLocation>> listings = new LinkedHashMap<>();
-        for (Path path : paths) {
+        for (int index = 0; index < paths.length; index++) {
             try {
-                listings.put(path, jobs(List.of(path)));
+                Set<Path> present = new LinkedHashSet<>();
+                finder.expand(index).forEach(source -> present.add(source.path()));
+                places.put(index, present);
             } catch (IOException e) {
-                if (isStart) {
-                    throw e;
+                failOrWarn(e, isStart);
+            }
+            for (Path place : places.getOrDefault(index, Set.of())) {
+                try {
+                    listings.put(place, jobs(finder.at(place)));
+                } catch (IOException e) {
+                    failOrWarn(e, isStart);
                 }
-                LOG.warn("{} Trying again at the next interval.", e.getMessage());
             }
         }
+        roots.keySet().removeIf(root -> places.values().stream().noneMatch(at -> at.contains(root)));
         List<ArchiveLocation> finished = new ArrayList<>();
         listings.forEach(
                 (path, listing) ->
                         finished.addAll(
                                 roots.computeIfAbsent(path, any -> new Root()).next(listing)));
         return finished;
+    }
+
+    private static void failOrWarn(IOException failure, boolean isStart) throws IOException {
+        if (isStart) {
+            throw failure;
+        }
+        LOG.warn("{} Trying again at the next interval.", failure.getMessage());
     }
 
     /** Returns whether the file is whole, or wrong in a way that more bytes cannot mend. */

@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
+
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -97,6 +99,7 @@ final class ArchiveFormat implements BulkFormat<RowData, FileSourceSplit> {
         final Counter badArchives;
         final RowConverter converter;
         final TableQuery query;
+        final ArchiveFinder finder = settings.finder();
 
         Subtask(Counter badArchives) {
             this.badArchives = badArchives;
@@ -120,7 +123,7 @@ final class ArchiveFormat implements BulkFormat<RowData, FileSourceSplit> {
         SplitReader(Subtask owner, FileSourceSplit split) {
             this.owner = owner;
             this.archive =
-                    new ArchiveLocation(
+                    owner.finder.locate(
                             split.path(), split.fileSize(), split.fileModificationTime());
             this.emitted =
                     split.getReaderPosition()

@@ -16,6 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
+
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
@@ -81,6 +83,10 @@ final class TableSettings implements Serializable {
 
     ArchiveTable table() {
         return ArchiveTable.named(tableName);
+    }
+
+    ArchiveFinder finder() {
+        return new ArchiveFinder(List.of(paths), List.of());
     }
 
     ReadLimits limits() {

@@ -16,6 +16,13 @@
 
 package org.apache.flink.runtime.webmonitor.history.tables;
 
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.runtime.webmonitor.history.config.FolderPattern;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
+import org.apache.flink.runtime.webmonitor.history.archive.Sources;
+
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
@@ -37,33 +44,140 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Finds the archives at the paths that a user names. */
+/**
+ * Finds the archives at the paths that a user names, and tells their sources. A path is a file of
+ * any name, an archive folder, a folder within the layout of Flink 2.3, or folders with a wildcard.
+ * Thread-safe.
+ */
 @Internal
 public final class ArchiveFinder {
+    private final List<Path> paths;
+    private final Sources sources;
+
+    /** By archive folder. Naming one looks at local files, and most archives share their folder. */
+    private final Map<Path, Optional<Source>> named = new ConcurrentHashMap<>();
+
     /**
-     * Returns the archives of both kinds at these paths, each once. A path is a file of any name,
-     * an archive folder, or a folder within the layout of Flink 2.3.
+     * Creates a finder.
+     *
+     * @param excluded folders that no wildcard may match
+     */
+    public ArchiveFinder(List<Path> paths, List<Path> excluded) {
+        this.paths = paths.stream().map(ArchiveFinder::qualify).collect(Collectors.toList());
+        this.sources = new Sources(this.paths);
+        excluded.forEach(folder -> sources.exclude(qualify(folder)));
+    }
+
+    private static Path qualify(Path path) {
+        try {
+            // Parsing it again drops a slash at the end, which would hide the folder's name.
+            return new Path(path.makeQualified(path.getFileSystem()).toString());
+        } catch (IOException | RuntimeException e) {
+            // Listing the path reports this.
+            return path;
+        }
+    }
+
+    /**
+     * Returns the archives of both kinds at these paths, each once.
      *
      * @throws IOException which names the path, if one is missing or cannot be listed
      */
     public static List<ArchiveLocation> find(List<Path> paths) throws IOException {
+        return new ArchiveFinder(paths, List.of()).find();
+    }
+
+    /** Does the same for this finder's paths. */
+    public List<ArchiveLocation> find() throws IOException {
+        return find(source -> true);
+    }
+
+    /** Does the same for some sources. The folders of the others are not listed. */
+    public List<ArchiveLocation> find(Predicate<String> isWanted) throws IOException {
         Map<Path, ArchiveLocation> found = new LinkedHashMap<>();
-        for (Path path : paths) {
-            try {
-                at(path).forEach(archive -> found.putIfAbsent(archive.path(), archive));
-            } catch (IOException | RuntimeException e) {
-                throw new IOException(cannotList(path, e), e);
+        for (int index = 0; index < paths.size(); index++) {
+            Path path = paths.get(index);
+            boolean isPlain = !FolderPattern.hasWildcard(path) && FolderPattern.isValid(path);
+            for (Path place : isPlain ? List.of(path) : matches(index, isWanted)) {
+                for (ArchiveLocation archive : at(place)) {
+                    if (isWanted.test(archive.source())) {
+                        found.putIfAbsent(archive.path(), archive);
+                    }
+                }
             }
         }
         return new ArrayList<>(found.values());
     }
 
+    private List<Path> matches(int index, Predicate<String> isWanted) throws IOException {
+        List<Source> matches = expand(index);
+        if (matches.isEmpty() && !matchesAlone(index)) {
+            throw new IOException(cannotList(paths.get(index), "it matches no folder."));
+        }
+        return matches.stream()
+                .filter(source -> isWanted.test(source.name()))
+                .map(Source::path)
+                .collect(Collectors.toList());
+    }
+
+    /** A wildcard has no sources of its own if other paths cover all that it matches. */
+    private boolean matchesAlone(int index) throws IOException {
+        return !new Sources(List.of(paths.get(index))).expand(0).isEmpty();
+    }
+
+    /** Returns the path at a position in the list or, if it has a wildcard, its present matches. */
+    public List<Source> expand(int index) throws IOException {
+        if (!FolderPattern.isValid(paths.get(index))) {
+            throw new IOException(cannotList(paths.get(index), FolderPattern.RULE + '.'));
+        }
+        try {
+            return sources.expand(index);
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(cannotList(paths.get(index), e), e);
+        }
+    }
+
+    /** Returns the archives at a path that {@link #expand} gave. */
+    public List<ArchiveLocation> at(Path path) throws IOException {
+        try {
+            FileStatus status = path.getFileSystem().getFileStatus(path);
+            ArchiveDirectory folder = new ArchiveDirectory(path);
+            if (!status.isDir() && !isFolderMarker(folder, status)) {
+                return List.of(locate(path, status.getLen(), status.getModificationTime()));
+            }
+            return list(folder).stream()
+                    .map(file -> locate(file.path(), file.length(), file.modificationTime()))
+                    .collect(Collectors.toList());
+        } catch (IOException | RuntimeException e) {
+            throw new IOException(cannotList(path, e), e);
+        }
+    }
+
+    /** Describes a file that this finder, or one with the same paths, has found. */
+    public ArchiveLocation locate(Path file, long length, long modificationTime) {
+        Path folder = ArchiveLayout.archiveFolderOf(file);
+        Optional<Source> source = named.computeIfAbsent(folder, sources::at);
+        String name = source.map(Source::name).orElseGet(() -> nameOfUnlisted(folder, file));
+        boolean isMatch =
+                source.filter(each -> sources.wildcards().containsKey(each.index())).isPresent();
+        return new ArchiveLocation(file, length, modificationTime, name, isMatch);
+    }
+
+    /** For a file that was named itself, or by a folder inside its archive folder. */
+    private String nameOfUnlisted(Path folder, Path file) {
+        return sources.wildcards().values().stream()
+                .flatMap(wildcard -> wildcard.matchAbove(file).stream())
+                .findFirst()
+                .orElse(folder.getName());
+    }
+
     /** Says in one line why a path could not be listed. */
     public static String cannotList(Path path, Exception failure) {
-        return "Cannot list "
-                + Texts.printable(ArchiveLocation.describe(path))
-                + ": "
-                + causeOf(path, failure);
+        return cannotList(path, causeOf(path, failure));
+    }
+
+    private static String cannotList(Path path, String cause) {
+        return "Cannot list " + Texts.printable(ArchiveLocation.describe(path)) + ": " + cause;
     }
 
     private static String causeOf(Path path, Exception failure) {
@@ -77,19 +191,6 @@ public final class ArchiveFinder {
                     + " class path.";
         }
         return Texts.describe(failure);
-    }
-
-    private static List<ArchiveLocation> at(Path given) throws IOException {
-        FileSystem fileSystem = given.getFileSystem();
-        // Parsing it again drops a slash at the end, which would hide the folder's name.
-        Path path = new Path(given.makeQualified(fileSystem).toString());
-        FileStatus status = fileSystem.getFileStatus(path);
-        ArchiveDirectory folder = new ArchiveDirectory(path);
-        if (!status.isDir() && !isFolderMarker(folder, status)) {
-            return List.of(
-                    new ArchiveLocation(path, status.getLen(), status.getModificationTime()));
-        }
-        return list(folder).stream().map(ArchiveLocation::of).collect(Collectors.toList());
     }
 
     /** Some object stores report a folder as an empty file. An archive may be one too. */
@@ -121,6 +222,4 @@ public final class ArchiveFinder {
         files.addAll(ArchiveLayout.listAll(folder));
         return files;
     }
-
-    private ArchiveFinder() {}
 }

@@ -16,6 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.tables;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
+
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -39,15 +42,37 @@ public final class ArchiveLocation {
     private final Path path;
     private final long length;
     private final long modificationTime;
+    private final String source;
 
-    public ArchiveLocation(Path path, long length, long modificationTime) {
+    /** Whether a wildcard has led to the file. */
+    private final boolean isMatch;
+
+    ArchiveLocation(Path path, long length, long modificationTime, String source, boolean isMatch) {
         this.path = path;
         this.length = length;
         this.modificationTime = modificationTime;
+        this.source = source;
+        this.isMatch = isMatch;
     }
 
-    public static ArchiveLocation of(ArchiveFile file) {
-        return new ArchiveLocation(file.path(), file.length(), file.modificationTime());
+    /** Describes a file in a source. */
+    public static ArchiveLocation of(ArchiveFile file, String source) {
+        return new ArchiveLocation(file.path(), file.length(), file.modificationTime(), source, false);
+    }
+
+    /** Returns the name of the archive folder that the file is in. */
+    public String source() {
+        return source;
+    }
+
+    /** Returns the source of the job in this file. A summary names that of its archive. */
+    String sourceOf(ListRow row) {
+        return row.origin().map(SummaryOrigin::source).orElse(source);
+    }
+
+    /** Returns whether this is a summary whose folder a wildcard has taken for a source. */
+    boolean isStraySummary(ListRow row) {
+        return isMatch && row.origin().isPresent();
     }
 
     public Path path() {
@@ -93,15 +118,9 @@ public final class ArchiveLocation {
      * It has not if its archive folder is missing too, which is how a lost mount looks.
      */
     public boolean isDeleted() {
-        // Up through jobs, the application, applications and the cluster.
-        int levels = application().isPresent() ? 5 : kind() == ArchiveKind.JOB ? 1 : 4;
-        Path folder = path;
-        for (int i = 0; i < levels && folder.getParent() != null; i++) {
-            folder = folder.getParent();
-        }
         try {
             FileSystem fileSystem = path.getFileSystem();
-            return !fileSystem.exists(path) && fileSystem.exists(folder);
+            return !fileSystem.exists(path) && fileSystem.exists(ArchiveLayout.archiveFolderOf(path));
         } catch (IOException | RuntimeException e) {
             return false;
         }

@@ -37,7 +37,7 @@ final class ArchiveScan {
     private final TableQuery query;
     private final ArchiveLocation archive;
     private final boolean wantsType;
-    private final LogFacts facts = new LogFacts();
+    private final LogFacts facts;
     private final TaskManagerIds taskManagerIds = new TaskManagerIds();
     private final List<PartialRow> rows = new ArrayList<>();
 
@@ -50,6 +50,7 @@ final class ArchiveScan {
     ArchiveScan(TableQuery query, ArchiveLocation archive) {
         this.query = query;
         this.archive = archive;
+        this.facts = new LogFacts(archive.source());
         this.wantsType = query.columns.contains(Columns.JOB_TYPE);
     }
 
@@ -66,7 +67,7 @@ final class ArchiveScan {
                 takeEntry(reader);
             }
             takeListRow(reader);
-            if (!query.wants(reader.row().id())) {
+            if (!query.wants(reader.row().id()) || archive.isStraySummary(reader.row())) {
                 return ArchiveRows.none();
             }
             JobType found = type == null ? JobType.UNKNOWN : type;

@@ -164,6 +164,7 @@ final class Columns {
             columns.addAll(group);
         }
         columns.add(ofJob("archive_path", STRING, (job, tm) -> job.archivePath));
+        columns.add(ofJob("source", STRING, (job, tm) -> job.source));
         return columns;
     }
 

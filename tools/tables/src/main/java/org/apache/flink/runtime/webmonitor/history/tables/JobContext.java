@@ -33,6 +33,7 @@ final class JobContext {
     final ListRow row;
     final String id;
     final String archivePath;
+    final String source;
     final TaskManagerIds taskManagerIds;
 
     private final TableQuery query;
@@ -56,6 +57,7 @@ final class JobContext {
         this.row = row;
         this.id = row.id().toString();
         this.archivePath = archive.name();
+        this.source = archive.sourceOf(row);
         this.type = row.type() == JobType.UNKNOWN ? type : row.type();
         this.facts = facts;
     }
