@@ -25,15 +25,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.HashSet;
-import java.util.stream.Collectors;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Collectors;
 
 /**
  * A list of archive folders, some of which may have wildcards: which sources it stands for, and
@@ -188,7 +188,9 @@ public final class Sources {
     public List<Source> expand(int index) throws IOException {
         FolderPattern wildcard = wildcards.get(index);
         if (wildcard == null) {
-            return plain.stream().filter(each -> each.index() == index).collect(Collectors.toList());
+            return plain.stream()
+                    .filter(each -> each.index() == index)
+                    .collect(Collectors.toList());
         }
         List<Path> folders = List.of(wildcard.base());
         for (int level = 0; level < wildcard.depth(); level++) {

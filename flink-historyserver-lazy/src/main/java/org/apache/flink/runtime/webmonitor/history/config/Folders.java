@@ -79,7 +79,10 @@ public final class Folders {
                 : ifLocal(folder)
                         .map(Folders::resolveLinks)
                         .filter(real -> real.startsWith(realBase) && !real.equals(realBase))
-                        .map(real -> FolderPattern.child(base, realBase.relativize(real).toString()));
+                        .map(
+                                real ->
+                                        FolderPattern.child(
+                                                base, realBase.relativize(real).toString()));
     }
 
     /** Returns whether the folders are the same, or one is inside the other. */
@@ -88,7 +91,9 @@ public final class Folders {
         if (FolderPattern.hasWildcard(folder)) {
             // A folder that is a match itself, or on the way to one, can be kept from matching.
             FolderPattern wildcard = new FolderPattern(folder);
-            return ifLocal(wildcard.base()).filter(base -> resolveLinks(base).startsWith(real)).isPresent()
+            return ifLocal(wildcard.base())
+                            .filter(base -> resolveLinks(base).startsWith(real))
+                            .isPresent()
                     || resolveBelow(wildcard.base(), Path.fromLocalFile(real.toFile()))
                             .flatMap(wildcard::matchAbove)
                             .isPresent();

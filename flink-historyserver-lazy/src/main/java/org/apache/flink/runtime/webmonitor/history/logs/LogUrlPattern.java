@@ -135,7 +135,8 @@ public final class LogUrlPattern {
     }
 
     /** Returns the URL, reading those entries that it takes. Blocks as they do. */
-    public String url(ListRow job, String source, @Nullable String taskManagerId, JobEntries entries)
+    public String url(
+            ListRow job, String source, @Nullable String taskManagerId, JobEntries entries)
             throws IOException, NoLogUrlException {
         LogFacts facts = new LogFacts(source);
         readIfNeeded(LogFacts.CLUSTER_CONFIG, taskManagerId, entries, facts);

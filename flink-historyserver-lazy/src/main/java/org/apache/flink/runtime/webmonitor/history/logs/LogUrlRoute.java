@@ -111,7 +111,8 @@ public final class LogUrlRoute implements Route {
             throws IOException, NoLogUrlException {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
         if (pattern != null) {
-            return pattern.url(job.source().row(), job.source().source(), taskManagerId, job::read);
+            return pattern.url(
+                    job.source().row(), job.source().folder().source(), taskManagerId, job::read);
         }
         if (viewer != null) {
             return viewer.url(job, taskManagerId);

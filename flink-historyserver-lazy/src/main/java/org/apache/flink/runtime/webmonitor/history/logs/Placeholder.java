@@ -16,10 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.logs;
 
-import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
-
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
@@ -121,7 +120,9 @@ final class Placeholder {
             case JOB_NAME:
                 return job.name();
             case SOURCE:
-                return job.origin().map(SummaryOrigin::source).or(facts::source)
+                return job.origin()
+                        .map(SummaryOrigin::source)
+                        .or(facts::source)
                         .orElseThrow(() -> missing("the job's summary does not name its source"));
             case START_TIME:
                 return time(job.startTime(), "start");

@@ -99,6 +99,7 @@ class LogUrlPatternTest {
         jobName = "a b+\u00fc&<host>";
         assertThat(url("l?q=<job-name>&from=<start-time>&to=<end-time>", null))
                 .isEqualTo("http://l?q=a%20b%2B%C3%BC%26%3Chost%3E&from=1000&to=2000");
+        assertThat(url("l?s=<source>", null)).isEqualTo("http://l?s=payments%2Fprod");
         assertThat(read).isEmpty();
     }
 
@@ -214,6 +215,7 @@ class LogUrlPatternTest {
         return pattern(pattern)
                 .url(
                         ListRow.parse(ArchiveKind.JOB, json(overview), false),
+                        "payments/prod",
                         taskManagerId,
                         name -> {
                             read.add(name);

@@ -16,18 +16,15 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
-import org.apache.flink.runtime.webmonitor.history.archive.Source;
-import org.apache.flink.runtime.webmonitor.history.util.Texts;
-import java.util.TreeSet;
-
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import picocli.CommandLine.Option;
 
@@ -37,10 +34,14 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** The options {@code --job} and {@code --source}, and the search for the archives that a command is to read. */
+/**
+ * The options {@code --job} and {@code --source}, and the search for the archives that a command is
+ * to read.
+ */
 final class ArchiveSelection {
     private static final Comparator<ArchiveLocation> NEWEST_FIRST =
             Comparator.comparingLong(ArchiveLocation::modificationTime)
@@ -91,8 +92,13 @@ final class ArchiveSelection {
             if (seen.stream().noneMatch(source -> Source.selects(selector.trim(), source))) {
                 throw new CommandException(
                         ExitCode.NOT_FOUND,
-                        "There is no source '" + selector + "'. Found: "
-                                + (seen.isEmpty() ? "none" : Texts.printable(String.join(", ", seen))) + '.');
+                        "There is no source '"
+                                + selector
+                                + "'. Found: "
+                                + (seen.isEmpty()
+                                        ? "none"
+                                        : Texts.printable(String.join(", ", seen)))
+                                + '.');
             }
         }
         if (!ids.isEmpty()) {

@@ -16,9 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
-import org.apache.flink.runtime.webmonitor.history.config.Folders;
-
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
@@ -28,8 +25,10 @@ import org.apache.flink.core.plugin.PluginUtils;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import org.apache.flink.runtime.webmonitor.history.config.Folders;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.File;

@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
-import org.apache.flink.runtime.webmonitor.history.archive.Source;
-
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
@@ -26,6 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.retention.DryRun;

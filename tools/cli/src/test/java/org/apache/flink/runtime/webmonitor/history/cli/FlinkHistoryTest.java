@@ -274,6 +274,33 @@ class FlinkHistoryTest {
         }
     }
 
+    @Test
+    void findsSourcesByWildcardAndSelectsThem() throws IOException {
+        TestArchive.typical(1).writeTo(folder.resolve("payments/prod"));
+        TestArchive.typical(2)
+                .writeTo(
+                        folder.resolve("payments/10:00/" + JOB + "/applications/" + JOB + "/jobs"));
+        TestArchive.typical(3).writeTo(folder.resolve("payments-eu/prod"));
+        TestArchive.typical(4).writeTo(folder.resolve("server/summaries"));
+        String all = folder + "/*/*";
+        String summaries = "-Dhistoryserver.retention.summary-dir=" + folder + "/server/summaries";
+
+        assertThat(succeed("jobs", all, summaries, "-c", "source").lines())
+                .containsExactlyInAnyOrder(
+                        "source", "payments/prod", "payments/10:00", "payments-eu/prod");
+        assertThat(succeed("vertices", all, "--source", "payments", "-c", "source").lines())
+                .containsExactlyInAnyOrder("source", "payments/prod", "payments/10:00");
+        assertThat(succeed("jobs", folder + "/payments/prod/" + JOB, "-c", "source").lines())
+                .containsExactly("source", "prod");
+
+        assertThat(run("jobs", all, "--source", "pay")).isEqualTo(ExitCode.NOT_FOUND);
+        assertThat(err()).contains("no source 'pay'", "payments/prod");
+        assertThat(run("jobs", folder + "/risk*")).isEqualTo(ExitCode.NOT_FOUND);
+        assertThat(err()).contains("matches no folder");
+        assertThat(run("jobs", folder + "/**")).isEqualTo(ExitCode.NOT_FOUND);
+        assertThat(err()).contains("one level");
+    }
+
     private int run(Object... arguments) {
         out.reset();
         err.reset();

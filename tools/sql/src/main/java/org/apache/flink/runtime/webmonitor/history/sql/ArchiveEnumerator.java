@@ -16,9 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
-import java.util.stream.Collectors;
-import java.util.LinkedHashSet;
-
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.enumerate.FileEnumerator;
 import org.apache.flink.core.fs.FSDataInputStream;
@@ -39,12 +36,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -81,7 +80,9 @@ final class ArchiveEnumerator implements FileEnumerator {
     public synchronized Collection<FileSourceSplit> enumerateSplits(Path[] paths, int minSplits)
             throws IOException {
         List<ArchiveLocation> archives =
-                settings.monitorInterval == null ? jobs(ArchiveFinder.find(List.of(paths))) : newlyFinished(paths);
+                settings.monitorInterval == null
+                        ? jobs(ArchiveFinder.find(List.of(paths)))
+                        : newlyFinished(paths);
         Map<Path, FileSourceSplit> splits = new LinkedHashMap<>();
         for (ArchiveLocation archive : archives) {
             // The name as the id is unique across restores too, which a counter is not.
@@ -126,7 +127,8 @@ final class ArchiveEnumerator implements FileEnumerator {
                 }
             }
         }
-        roots.keySet().removeIf(root -> places.values().stream().noneMatch(at -> at.contains(root)));
+        roots.keySet()
+                .removeIf(root -> places.values().stream().noneMatch(at -> at.contains(root)));
         List<ArchiveLocation> finished = new ArrayList<>();
         listings.forEach(
                 (path, listing) ->

@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
-
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -26,6 +24,7 @@ import org.apache.flink.connector.file.src.util.CheckpointedPosition;
 import org.apache.flink.connector.file.src.util.IteratorResultIterator;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveRows;
 import org.apache.flink.runtime.webmonitor.history.tables.TableQuery;

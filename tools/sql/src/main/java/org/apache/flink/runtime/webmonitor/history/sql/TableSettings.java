@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.sql;
 
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
-
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
@@ -25,6 +23,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.config.Folders;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveTable;
 import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.table.factories.FactoryUtil;

@@ -117,6 +117,16 @@ class ArchiveEnumeratorTest {
         assertThat(next()).containsExactly(file.toString());
     }
 
+    @Test
+    void aWildcardFindsFoldersThatAppearLater() throws IOException {
+        monitor(folder + "/*/*");
+        assertThat(next()).isEmpty();
+        Path first = TestArchive.typical(1).writeTo(folder.resolve("payments/prod"));
+        assertThat(next()).containsExactly(first.toString());
+        Path second = TestArchive.typical(2).writeTo(folder.resolve("risk/prod"));
+        assertThat(next()).containsExactly(second.toString());
+    }
+
     private void monitor(String path) {
         settings =
                 new TableSettings(

@@ -98,6 +98,26 @@ class ConnectorITCase {
     }
 
     @Test
+    void aWildcardNamesTheSourcesAndPassesOverSummaries() throws Exception {
+        TestArchive.typical(1).writeTo(folder.resolve("payments/prod"));
+        TestArchive.typical(2)
+                .writeTo(folder.resolve("risk/prod/" + JOB + "/applications/" + JOB + "/jobs"));
+        String origin = "{\"path\":\"/jobs/" + TestArchive.id(3) + "/origin\",\"json\":\"{}\"},";
+        Path summary = TestArchive.typical(3).writeTo(folder.resolve("server/summaries"));
+        Files.writeString(summary, Files.readString(summary).replaceFirst("\\[", "[" + origin));
+        sql.executeSql(
+                "CREATE TABLE t (source STRING, log_url STRING) WITH ('connector' = 'flink-history',"
+                        + " 'table' = 'jobs', 'log.jobmanager.url-pattern' = 'l/<source>',"
+                        + " 'path' = '"
+                        + folder
+                        + "/*/*')");
+        assertThat(query("SELECT source, log_url FROM t"))
+                .containsExactlyInAnyOrder(
+                        Row.of("payments/prod", "http://l/payments%2Fprod"),
+                        Row.of("risk/prod", "http://l/risk%2Fprod"));
+    }
+
+    @Test
     void matchesColumnsByNameAndGivesThemTheirDeclaredTypes() throws Exception {
         TestArchive.typical(1).writeTo(folder);
         TestArchive.typical(2).writeUnfinishedTo(folder);

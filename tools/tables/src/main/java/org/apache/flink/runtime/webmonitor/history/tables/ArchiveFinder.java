@@ -16,16 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.tables;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.runtime.webmonitor.history.config.FolderPattern;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.flink.runtime.webmonitor.history.archive.Source;
-import org.apache.flink.runtime.webmonitor.history.archive.Sources;
-
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileStatus;
-import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
@@ -33,6 +25,9 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
+import org.apache.flink.runtime.webmonitor.history.archive.Sources;
+import org.apache.flink.runtime.webmonitor.history.config.FolderPattern;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.FileNotFoundException;
@@ -42,6 +37,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**

@@ -16,9 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.tables;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
-
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
@@ -29,7 +26,9 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.io.IOException;
@@ -57,7 +56,8 @@ public final class ArchiveLocation {
 
     /** Describes a file in a source. */
     public static ArchiveLocation of(ArchiveFile file, String source) {
-        return new ArchiveLocation(file.path(), file.length(), file.modificationTime(), source, false);
+        return new ArchiveLocation(
+                file.path(), file.length(), file.modificationTime(), source, false);
     }
 
     /** Returns the name of the archive folder that the file is in. */
@@ -120,7 +120,8 @@ public final class ArchiveLocation {
     public boolean isDeleted() {
         try {
             FileSystem fileSystem = path.getFileSystem();
-            return !fileSystem.exists(path) && fileSystem.exists(ArchiveLayout.archiveFolderOf(path));
+            return !fileSystem.exists(path)
+                    && fileSystem.exists(ArchiveLayout.archiveFolderOf(path));
         } catch (IOException | RuntimeException e) {
             return false;
         }
