@@ -71,7 +71,8 @@ class TableQueryTest {
                                 application,
                                 "http://l/application_1700000000000_0042/prod",
                                 null,
-                                file.toString()));
+                                file.toString(),
+                                folder.getFileName().toString()));
     }
 
     @Test
@@ -98,7 +99,8 @@ class TableQueryTest {
                                 null,
                                 6L,
                                 7L,
-                                file.toString()));
+                                file.toString(),
+                                folder.getFileName().toString()));
     }
 
     @Test
@@ -128,7 +130,8 @@ class TableQueryTest {
                                 7L,
                                 "http://node7.example/prod/" + CONTAINER,
                                 null,
-                                file.toString()));
+                                file.toString(),
+                                folder.getFileName().toString()));
     }
 
     @Test
