@@ -42,6 +42,10 @@ public final class CompatFeature implements Feature {
         masksSecrets = new OptionValues(configuration).flag(MaskingOptions.MASK_SECRETS);
     }
 
+    public boolean masksSecrets() {
+        return masksSecrets;
+    }
+
     /** Returns what all archived text must pass through before it is sent. */
     public UnaryOperator<String> masking() {
         return masksSecrets ? Credentials::mask : UnaryOperator.identity();

@@ -64,6 +64,19 @@ final class CredentialScanner {
             Pattern.compile("[^\\x00-\\x1f;=\"]{1,128}+(?=;)");
     private static final Pattern BRACED = Pattern.compile("\\{((?:[^\\x00}]|}}){1,256}+)}");
 
+    /** Three characters of each word that can introduce a credential, five bits of each. */
+    private static final boolean[] TRIGRAMS = new boolean[1 << 15];
+
+    static {
+        for (String part : "pas pwd ecr oke key ig= gna aut bea tif".split(" ", -1)) {
+            TRIGRAMS[
+                            (part.charAt(0) & 31) << 10
+                                    | (part.charAt(1) & 31) << 5
+                                    | (part.charAt(2) & 31)] =
+                    true;
+        }
+    }
+
     private final String text;
     private final Matcher matcher;
     private int position;
@@ -73,6 +86,19 @@ final class CredentialScanner {
     CredentialScanner(String text) {
         this.text = text;
         this.matcher = QUOTE.matcher(text).useTransparentBounds(true);
+    }
+
+    /** Rules most texts out in one quick pass, before they are unescaped. */
+    static boolean mayFindAnyIn(String text) {
+        int trigram = 0;
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            trigram = (trigram << 5 | (c & 31)) & (TRIGRAMS.length - 1);
+            if (TRIGRAMS[trigram] || c == '@') {
+                return true;
+            }
+        }
+        return text.contains("\\u00");
     }
 
     /** Moves to the next credential, and returns whether there is one. */

@@ -18,6 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.compat;
 
 import org.apache.flink.annotation.Internal;
 
+import java.util.function.BiConsumer;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /**
@@ -49,18 +51,36 @@ public final class Credentials {
         return Secrets.isSensitive(key) || CredentialKey.isKey(key) ? MASK : mask(value);
     }
 
+    /**
+     * Reports where each credential starts and ends, in order, for masks that keep a text's length.
+     */
+    public static void forEachSecret(String text, BiConsumer<Integer, Integer> action) {
+        forEachSecret(new UnescapedText(text, false), action);
+    }
+
+    private static void forEachSecret(UnescapedText text, BiConsumer<Integer, Integer> action) {
+        if (CredentialScanner.mayFindAnyIn(text.original())) {
+            CredentialScanner scanner = new CredentialScanner(text.unescaped());
+            while (scanner.find()) {
+                action.accept(
+                        text.originalIndex(scanner.start()), text.originalIndex(scanner.end()));
+            }
+        }
+    }
+
     private static String mask(UnescapedText text) {
         String original = text.original();
         StringBuilder masked = new StringBuilder(0);
-        int copied = 0;
-        CredentialScanner scanner = new CredentialScanner(text.unescaped());
-        while (scanner.find()) {
-            masked.append(original, copied, text.originalIndex(scanner.start())).append(MASK);
-            copied = text.originalIndex(scanner.end());
-        }
-        return copied == 0
+        int[] copied = {0};
+        forEachSecret(
+                text,
+                (start, end) -> {
+                    masked.append(original, copied[0], start).append(MASK);
+                    copied[0] = end;
+                });
+        return copied[0] == 0
                 ? original
-                : masked.append(original, copied, original.length()).toString();
+                : masked.append(original, copied[0], original.length()).toString();
     }
 
     private Credentials() {}

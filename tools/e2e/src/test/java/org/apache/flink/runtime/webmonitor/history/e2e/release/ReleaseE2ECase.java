@@ -56,14 +56,18 @@ class ReleaseE2ECase {
 
     @BeforeAll
     static void unpack() throws Exception {
+        unpackInto(release);
+        job = MadeUpArchives.job(1, "Released").writeTo(archives);
+    }
+
+    static void unpackInto(Path folder) throws Exception {
         String name = Project.jar(Project.SERVER).getFileName().toString();
         Path archive =
                 Project.root()
                         .resolve("tools/dist/target")
                         .resolve(name.replace("-lazy", "").replace(".jar", ".tar.gz"));
         ChildProcess.run(
-                "tar", "xzf", archive.toString(), "--strip-components=1", "-C", release.toString());
-        job = MadeUpArchives.job(1, "Released").writeTo(archives);
+                "tar", "xzf", archive.toString(), "--strip-components=1", "-C", folder.toString());
     }
 
     @ParameterizedTest
