@@ -22,25 +22,31 @@ import java.io.Closeable;
 import java.io.IOException;
 
 /**
- * Writes one archive into a store, in memory that does not grow with the size of its entries taken
- * together. Nothing of it is visible before {@link #commit}. For use by one thread at a time.
+ * Writes one archive into a store. Nothing is visible to readers before {@link #commit}. An archive
+ * may be larger than the heap, so a writer must not buffer all of it. Not thread-safe.
  */
 @PublicEvolving
 public interface ArchiveWriter extends Closeable {
 
     /**
-     * Adds an entry. Entries come in any order; of two with one key, the later is kept.
+     * Adds an entry. Entries come in any order; if a key repeats, the later entry wins.
      *
-     * @param content the entry; the writer may keep the array, and the caller leaves it unchanged
+     * @param content the entry; the writer may keep the array, so the caller must not modify it
      */
     void add(EntryKey key, byte[] content) throws IOException;
 
     /**
-     * Publishes the archive, in place of any earlier one with its key. After a failure the store
-     * holds the earlier archive whole, or nothing under the key.
+     * Says that a request is waiting for this archive. A backend may then return from {@link
+     * #commit} as soon as all entries can be read, and finish its writing in the background. Every
+     * guarantee of {@link HistoryServerStorage} still holds. It may be called between entries.
+     */
+    default void expedite() {}
+
+    /**
+     * Publishes the archive atomically, replacing any earlier one with its key. After a failure the
+     * store has either the complete earlier archive or none.
      *
-     * @param metadata up to a kilobyte of the caller's, which {@link HistoryServerStorage#list}
-     *     gives back
+     * @param metadata up to 1 KB of opaque bytes, which {@link HistoryServerStorage#list} returns
      */
     StoredArchive commit(byte[] metadata) throws IOException;
 

@@ -21,8 +21,8 @@ import org.apache.flink.annotation.PublicEvolving;
 import java.io.IOException;
 
 /**
- * What the store holds is damaged. Trying again will not help; writing the archive again will. Any
- * other {@link IOException} from a store is a failure that may pass.
+ * Stored data is corrupt. Retrying the read will not help; writing the archive again will. Any
+ * other {@link IOException} from a store is treated as transient.
  */
 @PublicEvolving
 public class CorruptStoreException extends IOException {

@@ -28,18 +28,19 @@ import java.util.Optional;
 
 /**
  * Keeps the entries of archives on the HistoryServer's disk. It is a cache: the archive folder is
- * the truth, and whatever a store loses is read from there again.
+ * the source of truth, and whatever a store loses is loaded from there again.
  *
  * <p>An implementation guarantees:
  *
  * <ul>
- *   <li>An archive appears whole or not at all, even across a crash. A crash may lose the latest
- *       writes and deletions, but never a part of one.
+ *   <li>Writes and deletions are atomic for each archive, even across a crash. A crash may lose the
+ *       latest ones, but never leaves a partial archive.
  *   <li>A read during a replacement or deletion sees the state before it or after it.
- *   <li>Not found is an empty result, damage is a {@link CorruptStoreException}, and any other
- *       failure is an {@link IOException}. Damage never reads as other bytes or as not found.
- *   <li>When the cause of a failure ends, a full disk for one, the store works again by itself.
- *   <li>All methods are thread-safe, and may block. Writing one archive does not hold up reading
+ *   <li>A missing entry is an empty result, corruption is a {@link CorruptStoreException}, and any
+ *       other failure is an {@link IOException}. Corruption is never returned as wrong bytes or as
+ *       an empty result.
+ *   <li>The store recovers by itself from a transient failure, such as a full disk.
+ *   <li>All methods are thread-safe, and may block. Writing one archive does not block reading
  *       another. After {@link #close} they throw {@link IOException}.
  * </ul>
  *
@@ -56,7 +57,7 @@ public interface HistoryServerStorage extends Closeable {
         byte[] allocate(int length) throws IOException;
     }
 
-    /** Starts to write an archive. Of two writers for one key, the last to commit wins. */
+    /** Starts to write an archive. If two writers have the same key, the last commit wins. */
     ArchiveWriter write(ArchiveKey archive) throws IOException;
 
     /**
@@ -76,27 +77,27 @@ public interface HistoryServerStorage extends Closeable {
     /** Deletes an archive, if it is there. Its space may stay in use until {@link #reclaim}. */
     void delete(ArchiveKey archive) throws IOException;
 
-    /** Lists the archives held, in no order. */
+    /** Lists the stored archives, in any order. */
     Collection<StoredArchive> list() throws IOException;
 
     /**
-     * Returns the bytes of disk in use, with those of deleted archives that are not yet reclaimed.
-     * It is called after each write, so it must be cheap.
+     * Returns the bytes of disk in use, including those of deleted archives that are not yet
+     * reclaimed. It is called after each write, so it must be cheap.
      */
     long diskUsage() throws IOException;
 
-    /** Gives the space of deleted and replaced archives back, and returns when that is done. */
+    /** Frees the disk space of deleted and replaced archives, and returns when that is done. */
     default void reclaim() throws IOException {}
 
-    /** Replaces the catalog, whole or not at all, with what the given function writes. */
+    /** Atomically replaces the saved catalog with what the given function writes. */
     void saveCatalog(ThrowingConsumer<OutputStream, IOException> content) throws IOException;
 
-    /** Opens the catalog that was saved last. Its content is the caller's to verify. */
+    /** Opens the catalog that was saved last. The caller verifies its content. */
     Optional<InputStream> openCatalog() throws IOException;
 
     /**
-     * Waits for running calls, makes what was committed last, and frees all resources. Writers that
-     * are still open fail from then on. Closing twice has no effect.
+     * Waits for running calls, makes commits durable, and frees all resources. Writers that are
+     * still open fail from then on. Closing twice has no effect.
      */
     @Override
     void close() throws IOException;

@@ -28,7 +28,10 @@ import java.util.ServiceLoader;
 @PublicEvolving
 public interface HistoryServerStorageFactory {
 
-    /** Returns the value of {@code historyserver.storage.type} that selects this, in any case. */
+    /**
+     * Returns the value of {@code historyserver.storage.type} that selects this type. Case is
+     * ignored.
+     */
     String identifier();
 
     /** Returns the version of the format on disk. A store of any other version is rebuilt. */
@@ -37,10 +40,10 @@ public interface HistoryServerStorageFactory {
     }
 
     /**
-     * Opens the store, which may be empty or may be what an earlier process left, by a crash too.
+     * Opens the store: an empty one, or one that an earlier process closed or left in a crash.
      *
-     * @throws CorruptStoreException if what is there is damaged; it is then discarded, and this is
-     *     called once more
+     * @throws CorruptStoreException if the existing store is corrupt; the server then deletes it
+     *     and calls this again
      */
     HistoryServerStorage open(StorageContext context) throws IOException;
 }

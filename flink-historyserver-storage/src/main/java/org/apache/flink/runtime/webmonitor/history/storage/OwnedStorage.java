@@ -26,7 +26,7 @@ import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Optional;
 
-/** A backend together with its folder, which is given up once the backend is closed. */
+/** Wraps a backend, and releases its folder and lock after closing it. */
 final class OwnedStorage implements HistoryServerStorage {
 
     /** What the folder takes beside the backend's files: its marker, its lock and its folders. */

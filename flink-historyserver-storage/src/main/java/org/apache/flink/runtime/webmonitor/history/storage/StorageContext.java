@@ -28,8 +28,9 @@ import java.util.OptionalLong;
 public interface StorageContext {
 
     /**
-     * Returns a folder of the backend's own, directly below the store's folder, and creates it if
-     * need be. Only folders that were obtained here are deleted when the store is discarded.
+     * Returns a folder for the backend's files, directly below the store's folder, and creates it
+     * if it is missing. Only folders that were obtained here are deleted when the store is
+     * discarded.
      *
      * @param name lower-case letters, digits and hyphens
      */
@@ -41,6 +42,6 @@ public interface StorageContext {
     /** Returns the bound on disk use. The server enforces it; a backend may size itself by it. */
     OptionalLong maxSize();
 
-    /** Returns Flink's whole configuration, for options of the backend's own. */
+    /** Returns Flink's whole configuration, for backend-specific options. */
     ReadableConfig configuration();
 }

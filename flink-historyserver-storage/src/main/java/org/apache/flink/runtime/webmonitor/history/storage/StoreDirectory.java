@@ -38,8 +38,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The folder that a store lives in: who may use it, what in it is the server's, and when it is
- * rebuilt. Backends need to know none of that.
+ * Manages a store's folder for all backends: locks it, records which subfolders the server owns,
+ * and rebuilds a store that cannot be used.
  */
 @Internal
 public final class StoreDirectory {

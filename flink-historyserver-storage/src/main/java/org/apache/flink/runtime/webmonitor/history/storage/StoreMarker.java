@@ -33,10 +33,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 /**
- * Says what kind of store a folder holds, and which of the folders in it are the server's.
+ * Records the type and version of a store, and the subfolders that the server owns (its claims).
  *
- * <p>Each claim is an empty folder and not a line of a file, so that damage to the content of files
- * can never make the server forget what is its own, or take something else for it.
+ * <p>A claim is an empty folder, not a line in a file, so that a corrupt file can never make the
+ * server forget its own folders or delete someone else's.
  */
 final class StoreMarker {
 
@@ -59,7 +59,7 @@ final class StoreMarker {
         this.kept = kept;
     }
 
-    /** Returns whether no store was ever begun here. */
+    /** Returns whether the folder has never held a store. */
     boolean isBlank() throws IOException {
         return !Disk.exists(file) && claims().isEmpty();
     }

@@ -21,7 +21,7 @@ import org.apache.flink.annotation.PublicEvolving;
 import static org.apache.flink.util.Preconditions.checkArgument;
 import static org.apache.flink.util.Preconditions.checkNotNull;
 
-/** What a store knows about one archive that it holds. Immutable. */
+/** The key, size and metadata of a stored archive. Immutable. */
 @PublicEvolving
 public final class StoredArchive {
 

@@ -111,6 +111,16 @@ public abstract class FullDiskContract extends StorageTestBase {
     }
 
     @Test
+    void expeditedArchiveThatCannotFitFails() throws IOException {
+        put(open(), job(1), content(1));
+        assertThatThrownBy(() -> TestArchives.putExpedited(storage, job(2), entries(2, 5000, 3000)))
+                .hasMessageContaining("No space left");
+        storage.reclaim();
+        put(storage, job(3), content(3));
+        assertThat(keys(open())).containsExactlyInAnyOrder(job(1), job(3));
+    }
+
+    @Test
     void diskThatOthersFillStaysReadableAndRecovers() throws IOException {
         put(open(), job(1), content(1));
         put(storage, job(2), content(2));

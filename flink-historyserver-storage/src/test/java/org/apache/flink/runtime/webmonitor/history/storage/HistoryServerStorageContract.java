@@ -60,6 +60,7 @@ import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.j
 import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.keys;
 import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.noise;
 import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.put;
+import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.putExpedited;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -126,6 +127,48 @@ public abstract class HistoryServerStorageContract extends StorageTestBase {
         }
         assertHolds(storage, job(1), entries);
         assertThat(storage.read(job(1), EntryKey.of("/vertices"))).isEmpty();
+    }
+
+    @Test
+    void expeditedArchivesAreWholeAtOnceAndSurviveClosing() throws Exception {
+        Map<String, byte[]> wide = entries(1, 400, 80);
+        wide.put("/large", noise(1, MB / 4));
+        Map<String, byte[]> replacement = entries(2, 100, 90);
+        open();
+        for (int number = 1; number <= 3; number++) {
+            putExpedited(storage, job(number), wide);
+        }
+        putExpedited(storage, job(2), replacement);
+        storage.delete(job(3));
+        try (ArchiveWriter repeating = storage.write(job(4))) {
+            repeating.expedite();
+            for (int i = 0; i < 200; i++) {
+                repeating.add(EntryKey.of("/" + i % 100), bytes("#" + i));
+            }
+            repeating.commit(new byte[0]);
+        }
+
+        for (int run = 0; run < 2; run++) {
+            assertHolds(storage, job(2), replacement);
+            assertHolds(storage, job(1), wide);
+            assertHolds(storage, job(4), Map.of("/0", bytes("#100"), "/99", bytes("#199")));
+            assertThat(storage.read(job(2), EntryKey.of("/large"))).isEmpty();
+            assertThat(keys(storage)).containsExactlyInAnyOrder(job(1), job(2), job(4));
+            open();
+        }
+    }
+
+    @Test
+    void killAfterAnExpeditedCommitLeavesAllOfTheArchiveOrNothing() throws Exception {
+        try (ChildJvm child = start("wide", 0)) {
+            child.awaitLine("done");
+        }
+        if (!keys(open()).isEmpty()) {
+            assertHolds(storage, job(1), StoreProcess.wide());
+            storage.delete(job(1));
+        }
+        storage.reclaim();
+        await("nothing is left", () -> bytesOnDisk(root) < 150_000);
     }
 
     @Test

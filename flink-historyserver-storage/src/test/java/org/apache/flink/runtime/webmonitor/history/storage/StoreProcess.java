@@ -87,6 +87,10 @@ public final class StoreProcess {
         return entries(version, 5 + Math.floorMod(version, 30), 9000);
     }
 
+    static Map<String, byte[]> wide() {
+        return entries(1, 10_000, 100);
+    }
+
     /** Fails unless each job is one of its versions, whole, and returns how many there are. */
     public static int assertWhole(HistoryServerStorage storage) throws IOException {
         for (StoredArchive archive : storage.list()) {
@@ -130,6 +134,9 @@ public final class StoreProcess {
                 System.out.println("found " + assertWhole(storage));
                 visit(Integer.parseInt(arguments[3]));
                 storage.close();
+                break;
+            case "wide":
+                TestArchives.putExpedited(storage, job(1), wide());
                 break;
             case "commit":
                 putVersion(storage, job(1), 1);

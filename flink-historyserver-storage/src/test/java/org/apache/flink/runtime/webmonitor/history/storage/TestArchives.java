@@ -86,7 +86,21 @@ public final class TestArchives {
             Map<String, byte[]> entries,
             byte[] metadata)
             throws IOException {
-        try (ArchiveWriter writer = storage.write(key)) {
+        return write(storage.write(key), entries, metadata);
+    }
+
+    /** Writes an archive as for a request that is waiting. */
+    public static StoredArchive putExpedited(
+            HistoryServerStorage storage, ArchiveKey key, Map<String, byte[]> entries)
+            throws IOException {
+        ArchiveWriter writer = storage.write(key);
+        writer.expedite();
+        return write(writer, entries, new byte[0]);
+    }
+
+    private static StoredArchive write(
+            ArchiveWriter writer, Map<String, byte[]> entries, byte[] metadata) throws IOException {
+        try (writer) {
             for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
                 writer.add(EntryKey.of(entry.getKey()), entry.getValue());
             }

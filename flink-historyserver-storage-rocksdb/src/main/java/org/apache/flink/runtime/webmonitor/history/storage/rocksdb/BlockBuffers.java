@@ -21,8 +21,8 @@ import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 
 /**
- * The buffers in which writers fill blocks. They are used again because, in a young process, memory
- * that was never touched costs several times what filling it does. Thread-safe.
+ * A pool of block buffers. In a new process, the page faults of fresh heap cost several times as
+ * much as filling a buffer. Thread-safe.
  */
 final class BlockBuffers {
 
@@ -36,7 +36,7 @@ final class BlockBuffers {
         return used != null ? used.clear() : ByteBuffer.allocate(Math.max(bytes, Blocks.SIZE));
     }
 
-    /** Takes any buffer that nothing refers to any more. */
+    /** Returns an unused buffer to the pool. */
     void give(ByteBuffer buffer) {
         if (buffer.capacity() == Blocks.SIZE) {
             free.offer(buffer);

@@ -124,11 +124,11 @@ final class Blocks {
         int found = -1;
         for (int at = 0; at < block.limit(); ) {
             int start = at + ENTRY_HEADER;
-            checkSound(start <= block.limit());
+            checkWellFormed(start <= block.limit());
             int end = start + Short.toUnsignedInt(block.getShort(at));
             int length = block.getInt(at + Short.BYTES);
             int next = end + (length <= SIZE ? length : 0);
-            checkSound(length >= 0 && next <= block.limit());
+            checkWellFormed(length >= 0 && next <= block.limit());
             if (Arrays.equals(bytes, start, end, name, 0, name.length)) {
                 found = at;
             }
@@ -142,13 +142,13 @@ final class Blocks {
         int ordinal = first;
         for (int at = 0; at < content.length; ordinal++) {
             byte[] chunk = db.readBlock(commit.blockNumber(ordinal));
-            checkSound(chunk.length == Math.min(SIZE, content.length - at));
+            checkWellFormed(chunk.length == Math.min(SIZE, content.length - at));
             System.arraycopy(chunk, 0, content, at, chunk.length);
             at += chunk.length;
         }
     }
 
-    private static void checkSound(boolean condition) throws CorruptStoreException {
+    private static void checkWellFormed(boolean condition) throws CorruptStoreException {
         if (!condition) {
             throw new CorruptStoreException("A block in RocksDB is malformed.");
         }

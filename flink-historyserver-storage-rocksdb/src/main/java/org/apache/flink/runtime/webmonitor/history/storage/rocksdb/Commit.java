@@ -32,8 +32,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 /**
- * The record that makes an archive exist: where its blocks are. It counts its users, so that the
- * blocks outlast a replacement for as long as someone reads them. Thread-safe.
+ * An archive's commit record, which says where its blocks are. It is reference-counted, so that
+ * readers can finish after a replacement. Thread-safe.
  */
 final class Commit {
 
@@ -45,8 +45,8 @@ final class Commit {
 
     private final byte[] metadata;
 
-    /** The store itself is one, while this is the current writing of the archive. */
-    private final AtomicInteger users = new AtomicInteger(1);
+    /** Reference count: one for each reader, and one while this is the current version. */
+    private final AtomicInteger references = new AtomicInteger(1);
 
     Commit(ArchiveKey key, List<Extent> extents, int indexPages, byte[] metadata) {
         this.key = key;
@@ -55,7 +55,7 @@ final class Commit {
         this.metadata = metadata.clone();
     }
 
-    /** Stands for an archive that the store lost and the server still believes it to hold. */
+    /** Returns a placeholder for a lost archive, whose reads report corruption. */
     static Commit lost(ArchiveKey key) {
         return new Commit(key, List.of(), 0, new byte[0]);
     }
@@ -64,7 +64,9 @@ final class Commit {
         return extents.isEmpty();
     }
 
-    /** Returns whether the other stands for the same writing. Block numbers are not reused. */
+    /**
+     * Returns whether the other is the same version of the archive. Block numbers are not reused.
+     */
     boolean isSameAs(@Nullable Commit other) {
         return other != null
                 && !isLost()
@@ -72,14 +74,14 @@ final class Commit {
                 && extents.get(0).first == other.extents.get(0).first;
     }
 
-    /** Returns false if it is too late: the blocks are garbage. */
+    /** Takes a reference. Returns false if the blocks are already garbage. */
     boolean retain() {
-        return users.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+        return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
     }
 
-    /** Returns whether that was the last user. */
+    /** Drops a reference, and returns whether it was the last. */
     boolean release() {
-        return users.decrementAndGet() == 0;
+        return references.decrementAndGet() == 0;
     }
 
     int blockCount() {

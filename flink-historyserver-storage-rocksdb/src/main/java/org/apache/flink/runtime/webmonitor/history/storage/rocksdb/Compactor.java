@@ -37,8 +37,8 @@ final class Compactor {
 
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
 
-    /** Unasked, a file is rewritten once this much of it is garbage. */
-    private static final double WORTHWHILE = 0.25;
+    /** In the background, a file is rewritten once this share of it is garbage. */
+    private static final double GARBAGE_THRESHOLD = 0.25;
 
     /** Bounds the time of a merge, which closing waits for. Uncompressed. */
     private static final long MAX_MERGE_BYTES = 96 * Sizing.MB;
@@ -62,15 +62,15 @@ final class Compactor {
         purge(0);
     }
 
-    /** Does what is worth doing though no one asks. */
-    synchronized void tidy() throws IOException {
+    /** Rewrites files with much garbage, and merges small ones. */
+    synchronized void compactInBackground() throws IOException {
         long garbage = ledger.space.garbageBytes();
-        if (garbage > sizing.flushBytes / 4 && garbage > WORTHWHILE * ledger.space.bytes()) {
-            purge(WORTHWHILE);
+        if (garbage > sizing.flushBytes / 4 && garbage > GARBAGE_THRESHOLD * ledger.space.bytes()) {
+            purge(GARBAGE_THRESHOLD);
         }
         for (List<BlockFile> run : runsOfSmallFiles()) {
             gate.checkOpen();
-            if (db.hasRoom(Ledger.MIN_ROOM + size(run)) && areSound(run)) {
+            if (db.hasRoom(Ledger.MIN_ROOM + size(run)) && verifyOrDrop(run)) {
                 db.merge(run.get(0).first, run.get(run.size() - 1).last);
             }
         }
@@ -90,10 +90,10 @@ final class Compactor {
             if (dead.isEmpty() || bytes(dead) < threshold * total) {
                 continue;
             }
-            if (areSound(List.of(file))) {
+            if (verifyOrDrop(List.of(file))) {
                 db.requireRoom(Ledger.MIN_ROOM + file.size);
                 ledger.flushDeletion(dead);
-                db.settle(dead.get(0).first, dead.get(dead.size() - 1).last());
+                db.compactToBottom(dead.get(0).first, dead.get(dead.size() - 1).last());
                 ledger.forget(dead);
             }
         }
@@ -104,12 +104,12 @@ final class Compactor {
     private Set<Extent> dropDeadFiles() throws IOException {
         Set<Extent> garbage = ledger.flushGarbage();
         for (BlockFile file : db.files()) {
-            if (!file.settled) {
-                db.settle(file.first, file.last);
+            if (!file.isBottommost) {
+                db.compactToBottom(file.first, file.last);
             }
         }
         for (BlockFile file : db.files()) {
-            if (file.settled && garbage.containsAll(extentsOf(file))) {
+            if (file.isBottommost && garbage.containsAll(extentsOf(file))) {
                 gate.checkOpen();
                 db.drop(file);
             }
@@ -122,12 +122,12 @@ final class Compactor {
     }
 
     /** Checks files before they are rewritten. A damaged one goes, with the archives in it. */
-    private boolean areSound(List<BlockFile> files) throws IOException {
+    private boolean verifyOrDrop(List<BlockFile> files) throws IOException {
         for (BlockFile file : files) {
             try {
                 db.verify(file);
             } catch (CorruptStoreException e) {
-                int lost = ledger.lose(file.first, file.last);
+                int lost = ledger.markLost(file.first, file.last);
                 if (lost > 0) {
                     LOG.warn(
                             "Dropped {} archives from the store, to be read again. {}",
@@ -147,7 +147,7 @@ final class Compactor {
         List<BlockFile> run = new ArrayList<>();
         long runBytes = 0;
         for (BlockFile file : db.files()) {
-            if (!file.settled) {
+            if (!file.isBottommost) {
                 break;
             }
             long bytes = file.size < sizing.fileBytes / 3 ? bytes(extentsOf(file)) : -1;
@@ -166,7 +166,8 @@ final class Compactor {
                 runBytes += bytes;
             }
         }
-        // The newest run still grows. Joining a file only to as much again keeps rewrites few.
+        // The newest run still grows. Merging a file only with at least its own size limits write
+        // amplification.
         for (int from = 0; from + MIN_MERGE_FILES <= run.size(); from++) {
             List<BlockFile> tail = run.subList(from, run.size());
             if (2 * tail.get(0).size <= size(tail)) {

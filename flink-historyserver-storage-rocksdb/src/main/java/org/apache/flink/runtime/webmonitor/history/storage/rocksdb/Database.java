@@ -45,14 +45,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * One opening of RocksDB, with two column families: numbered blocks, and the records that give them
- * meaning. After a failed change it stays readable, but must be opened anew to be changed.
+ * An open RocksDB instance, with two column families: numbered blocks, and the records that say
+ * which archive they belong to. After a failed write it is read-only, and must be reopened.
  * Thread-safe, except that nothing may run during or after {@link #close}.
  */
 final class Database implements AutoCloseable {
@@ -64,13 +65,13 @@ final class Database implements AutoCloseable {
         final long size;
 
         /** Whether it is in the bottom level, where files do not overlap. */
-        final boolean settled;
+        final boolean isBottommost;
 
         private BlockFile(LiveFileMetaData file) {
             this.first = ByteBuffer.wrap(file.smallestKey()).getLong();
             this.last = ByteBuffer.wrap(file.largestKey()).getLong();
             this.size = file.size();
-            this.settled = file.level() > 0;
+            this.isBottommost = file.level() > 0;
         }
     }
 
@@ -79,11 +80,15 @@ final class Database implements AutoCloseable {
 
     private static final byte[] BLOCKS = "blocks".getBytes(UTF_8);
 
-    /** How the system words what is wrong with the machine, and not with the store. */
-    private static final Pattern PASSING =
-            Pattern.compile(
-                    "No space|quota|Too many open|Permission denied|not permitted|Read-only"
-                            + "|allocate memory|[Ww]hile lock|lock hold|temporarily");
+    /**
+     * The codes that blame the files' content. Any other may be a transient fault of the machine.
+     */
+    private static final Set<Status.Code> UNUSABLE_AT_OPEN =
+            Set.of(
+                    Status.Code.Corruption,
+                    Status.Code.NotFound,
+                    Status.Code.NotSupported,
+                    Status.Code.InvalidArgument);
 
     private final File folder;
     private final Tuning tuning;
@@ -128,10 +133,21 @@ final class Database implements AutoCloseable {
         } catch (RocksDBException e) {
             tuning.close();
             String message = "RocksDB cannot open its files: " + e.getMessage();
-            throw PASSING.matcher(message).find()
-                    ? new IOException(message, e)
-                    : new CorruptStoreException(message, e);
+            throw hasCode(e, UNUSABLE_AT_OPEN) || (exists && lacksManifest(folder))
+                    ? new CorruptStoreException(message, e)
+                    : new IOException(message, e);
         }
+    }
+
+    private static boolean hasCode(RocksDBException e, Set<Status.Code> codes) {
+        return e.getStatus() != null && codes.contains(e.getStatus().getCode());
+    }
+
+    /** RocksDB reports a missing file as an I/O error, like a transient one. */
+    private static boolean lacksManifest(Path folder) throws IOException {
+        String name = new String(Files.readAllBytes(folder.resolve("CURRENT")), UTF_8).trim();
+        return Disk.children(folder).stream()
+                .noneMatch(file -> file.getFileName().toString().equals(name));
     }
 
     /** Big-endian, so that the bytewise order of the keys is the order of the numbers. */
@@ -161,7 +177,7 @@ final class Database implements AutoCloseable {
                 });
     }
 
-    /** Reads a file through. Damage that a compaction meets would stop all writes. */
+    /** Checks a whole file. If a compaction met corruption, it would stop all writes. */
     void verify(BlockFile file) throws IOException {
         read(
                 () -> {
@@ -215,7 +231,7 @@ final class Database implements AutoCloseable {
                         .sum();
     }
 
-    /** Writes what precedes the position of a buffer on the heap. */
+    /** Writes a heap buffer, from its start to its position. */
     void writeBlock(long number, ByteBuffer block) throws IOException {
         byte[] key = key(number);
         int offset = block.arrayOffset();
@@ -254,16 +270,16 @@ final class Database implements AutoCloseable {
     }
 
     /** Brings new files in a range down to the bottom level, which applies their deletions. */
-    void settle(long first, long last) throws IOException {
-        change(() -> db.compactRange(blocks, key(first), key(last), tuning.settle));
+    void compactToBottom(long first, long last) throws IOException {
+        change(() -> db.compactRange(blocks, key(first), key(last), tuning.toBottom));
     }
 
-    /** Writes the files in a range anew, as one. */
+    /** Rewrites the files in a range as one. */
     void merge(long first, long last) throws IOException {
         change(() -> db.compactRange(blocks, key(first), key(last), tuning.rewrite));
     }
 
-    /** Deletes a settled file without reading it. */
+    /** Deletes a bottommost file without reading it. */
     void drop(BlockFile file) throws IOException {
         List<byte[]> range = List.of(key(file.first), key(file.last));
         change(() -> db.deleteFilesInRanges(blocks, range, true));
@@ -289,10 +305,10 @@ final class Database implements AutoCloseable {
         return new IOException("No space left on device");
     }
 
-    /** Returns what stopped this opening from taking changes, if anything has. */
+    /** Returns the failure that made this instance read-only, if any. */
     Optional<IOException> failure() throws IOException {
         if (failure == null && read(() -> db.getLongProperty("rocksdb.background-errors")) > 0) {
-            // Any write brings out the cause.
+            // A write fails with the background error as its cause.
             IOUtils.closeQuietly(() -> writeRecords(List.of(new byte[0]), List.of()));
             if (failure == null) {
                 failure = new IOException("RocksDB failed to write a file.");
@@ -323,13 +339,18 @@ final class Database implements AutoCloseable {
         throw new IOException(cause.getMessage(), cause);
     }
 
-    private static IOException translate(RocksDBException e) {
-        Status status = e.getStatus();
+    private IOException translate(RocksDBException e) {
         String message = "RocksDB: " + e.getMessage();
-        boolean damage =
-                (status != null && status.getCode() == Status.Code.Corruption)
-                        || message.contains("No such file");
-        return damage ? new CorruptStoreException(message, e) : new IOException(message, e);
+        return hasCode(e, Set.of(Status.Code.Corruption)) || hasLostFiles()
+                ? new CorruptStoreException(message, e)
+                : new IOException(message, e);
+    }
+
+    private boolean hasLostFiles() {
+        return Stream.concat(
+                        Stream.of("CURRENT"),
+                        db.getLiveFilesMetaData().stream().map(LiveFileMetaData::fileName))
+                .anyMatch(name -> Files.notExists(new File(folder, name).toPath()));
     }
 
     @Override

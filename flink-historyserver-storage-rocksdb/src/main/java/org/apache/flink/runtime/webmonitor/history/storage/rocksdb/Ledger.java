@@ -35,12 +35,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
- * What one opening of the database holds, and every change to that.
+ * The in-memory index of one open database's archives, through which all writes go.
  *
  * <p>Blocks are only ever appended, under rising numbers, so files do not overlap and RocksDB has
- * no cause to write anything twice. Changes are made one at a time, under this object's monitor,
- * and a crash keeps those up to some point. At each point every block belongs to a commit or to a
- * garbage record. Reading takes no part in the monitor.
+ * no need to rewrite them. Changes are made one at a time, under this object's monitor, and a crash
+ * keeps a prefix of them. After each change, every block belongs to a commit or to a garbage
+ * record. Reads take no lock.
  */
 final class Ledger {
 
@@ -65,7 +65,7 @@ final class Ledger {
     private long firstChange;
     private long lastChange;
 
-    /** The guess holds until there is a file to measure. */
+    /** Compressed bytes for each uncompressed one. A guess until there is a file to measure. */
     private volatile double compression = 0.125;
 
     private volatile long bookkeepingBytes;
@@ -111,10 +111,10 @@ final class Ledger {
     }
 
     /**
-     * Makes this agree with what callers were told by the opening before it, which may have failed
-     * with changes in memory only. What did not reach the disk is marked as lost.
+     * Aligns a reopened database with the ledger of the failed one, whose latest changes may not
+     * have been flushed: applies its deletions, and marks its unflushed commits as lost.
      */
-    synchronized void succeed(Ledger earlier) throws IOException {
+    synchronized void reconcileWith(Ledger earlier) throws IOException {
         nextBlock = Math.max(nextBlock, earlier.nextBlock);
         for (Commit found : List.copyOf(commits.values())) {
             if (!found.isSameAs(earlier.commits.get(found.key))) {
@@ -180,7 +180,7 @@ final class Ledger {
         return commit.describe(compression);
     }
 
-    /** Deletes an archive. A failed database learns of it from {@link #succeed}. */
+    /** Deletes an archive. A failed database learns of it from {@link #reconcileWith}. */
     synchronized void delete(ArchiveKey key) throws IOException {
         Commit commit = commits.get(key);
         if (commit != null) {
@@ -189,8 +189,8 @@ final class Ledger {
         }
     }
 
-    /** Gives up the archives that have a block in a range, and returns how many they were. */
-    synchronized int lose(long first, long last) throws IOException {
+    /** Marks the archives with a block in a range as lost, and returns their number. */
+    synchronized int markLost(long first, long last) throws IOException {
         int lost = 0;
         for (Commit commit : List.copyOf(commits.values())) {
             if (commit.extents.stream().anyMatch(extent -> extent.overlaps(first, last))) {
@@ -271,12 +271,12 @@ final class Ledger {
 
     /** Returns the size of the files, and what the blocks in memory are expected to add. */
     long diskUsage() throws IOException {
-        // In this order, a flush that ends in between counts twice and not never.
+        // In this order, a flush that ends in between is counted twice rather than missed.
         long expected = (long) (db.unflushedBytes() * compression);
         return expected + db.blockFileBytes() + db.recordFileBytes() + bookkeepingBytes;
     }
 
-    /** Renews the figures that are too costly to take at each call. */
+    /** Refreshes the figures that are too costly to take at each call. */
     void measure() throws IOException {
         bookkeepingBytes = db.bookkeepingBytes();
         measureCompression();

@@ -52,7 +52,8 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
     /** False after a commit, and after a failure, since that leaves the archive with a gap. */
     private boolean usable = true;
 
-    private boolean settled;
+    /** Whether the blocks have been committed or abandoned. */
+    private boolean finished;
 
     RocksDbArchiveWriter(
             RocksDbStorage storage,
@@ -141,7 +142,7 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
                     appendPending();
                     Commit commit = new Commit(key, extents, pages.size(), metadata);
                     ledger.commit(commit);
-                    settled = true;
+                    finished = true;
                     try {
                         ledger.flushIfFull();
                         return ledger.describe(commit);
@@ -164,8 +165,8 @@ final class RocksDbArchiveWriter implements ArchiveWriter {
     public void close() {
         usable = false;
         pending.clear();
-        if (!settled) {
-            settled = true;
+        if (!finished) {
+            finished = true;
             ledger.space.abandon(extents);
         }
     }

@@ -47,17 +47,17 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps archives in RocksDB, and keeps RocksDB running.
+ * Stores archives in RocksDB, and reopens it after a failure.
  *
- * <p>Every use of the database passes the gate, so closing and reopening never pull native memory
- * from under a caller. Two daemon threads do the upkeep, so that tidying never delays a flush.
+ * <p>Every call runs within the {@link CallGate}, so closing and reopening never free native memory
+ * that is in use. Flushes and compactions each have a daemon thread, so neither delays the other.
  */
 final class RocksDbStorage implements HistoryServerStorage {
 
     private static final Logger LOG = LoggerFactory.getLogger(RocksDbStorage.class);
 
     private static final long TICK_MILLIS = 250;
-    private static final long TIDY_MILLIS = 1000;
+    private static final long COMPACTION_MILLIS = 1000;
 
     private final Path folder;
     private final boolean kept;
@@ -88,7 +88,7 @@ final class RocksDbStorage implements HistoryServerStorage {
         Path home = context.directory("rocksdb-store");
         NativeLibrary.load(home.resolve("native"));
         RocksDbStorage storage = new RocksDbStorage(home, context);
-        storage.repeat(TIDY_MILLIS, storage::tidy);
+        storage.repeat(COMPACTION_MILLIS, storage::compact);
         if (context.isKept()) {
             storage.repeat(TICK_MILLIS, () -> storage.available().flushIfDue());
         }
@@ -102,7 +102,7 @@ final class RocksDbStorage implements HistoryServerStorage {
                 () -> new RocksDbArchiveWriter(this, available(), sizing, buffers, archive));
     }
 
-    /** Runs a step of a writer's, unless the opening that it began with has ended. */
+    /** Runs a writer's step, unless the database has been reopened since the writer began. */
     <T> T withLedger(Ledger expected, SupplierWithException<T, IOException> step)
             throws IOException {
         return gate.call(
@@ -183,9 +183,9 @@ final class RocksDbStorage implements HistoryServerStorage {
         return compactor;
     }
 
-    private void tidy() throws IOException {
+    private void compact() throws IOException {
         available().measure();
-        compactor.tidy();
+        compactor.compactInBackground();
     }
 
     private void repeat(long millis, ThrowingRunnable<IOException> task) {
@@ -195,9 +195,9 @@ final class RocksDbStorage implements HistoryServerStorage {
                         recover();
                         gate.run(task);
                     } catch (IOException e) {
-                        LOG.debug("Upkeep of the store failed, and will be tried again.", e);
+                        LOG.debug("Maintenance of the store failed, and will be tried again.", e);
                     } catch (RuntimeException e) {
-                        LOG.warn("Upkeep of the store failed, and will be tried again.", e);
+                        LOG.warn("Maintenance of the store failed, and will be tried again.", e);
                     }
                 },
                 millis,
@@ -209,7 +209,7 @@ final class RocksDbStorage implements HistoryServerStorage {
         return outage != null ? Optional.of(outage) : ledger.db.failure();
     }
 
-    /** Opens the database anew if it has failed. Until there is room for that, reads go on. */
+    /** Reopens the database if it has failed. Until there is room for that, reads go on. */
     private void recover() throws IOException {
         if (gate.call(this::failure).isEmpty()) {
             return;
@@ -241,7 +241,7 @@ final class RocksDbStorage implements HistoryServerStorage {
             throw e;
         }
         try {
-            next.succeed(ledger);
+            next.reconcileWith(ledger);
         } catch (IOException | RuntimeException e) {
             next.db.close();
             throw e;

@@ -18,7 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.storage.rocksdb;
 
 import java.util.OptionalLong;
 
-/** Sizes that follow from the room that the store has. Immutable. */
+/** Buffer and file sizes, derived from the store's bound and its volume. Immutable. */
 final class Sizing {
 
     static final long KB = 1 << 10;
@@ -30,7 +30,7 @@ final class Sizing {
     /** What small files are merged up to, and so about what reclaiming an archive rewrites. */
     final long fileBytes;
 
-    /** Disk that writes leave free, because RocksDB needs room in order to make room. */
+    /** Disk that writes leave free, because a compaction writes before it frees. */
     final long reserveBytes;
 
     final long manifestBytes;

@@ -50,13 +50,13 @@ final class Tuning implements AutoCloseable {
     final ColumnFamilyOptions records;
     final ColumnFamilyOptions blocks;
 
-    /** The log would write every archive once more, uncompressed. Flushes stand in for it. */
+    /** No write-ahead log: it would write every archive again, uncompressed. Flushes replace it. */
     final WriteOptions write = own(new WriteOptions()).setDisableWAL(true);
 
     final ReadOptions scan = own(new ReadOptions()).setFillCache(false);
     final FlushOptions flushAndWait = own(new FlushOptions()).setWaitForFlush(true);
     final FlushOptions flushLater = own(new FlushOptions()).setWaitForFlush(false);
-    final CompactRangeOptions settle = compaction(BottommostLevelCompaction.kSkip);
+    final CompactRangeOptions toBottom = compaction(BottommostLevelCompaction.kSkip);
     final CompactRangeOptions rewrite = compaction(BottommostLevelCompaction.kForce);
 
     Tuning(Sizing sizing) {

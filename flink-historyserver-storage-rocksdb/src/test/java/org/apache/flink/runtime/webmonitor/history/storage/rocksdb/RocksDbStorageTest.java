@@ -48,6 +48,7 @@ import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.j
 import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.keys;
 import static org.apache.flink.runtime.webmonitor.history.storage.TestArchives.put;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class RocksDbStorageTest extends StorageTestBase {
 
@@ -174,6 +175,23 @@ class RocksDbStorageTest extends StorageTestBase {
                 });
         assertThat(isIntact(storage, job(0), content(0))).isFalse();
         put(storage, job(0), content(0));
+        assertHolds(open(), job(0), content(0));
+    }
+
+    @Test
+    void anIoErrorAtTheStartDiscardsNothing() throws Exception {
+        writeFiles(1);
+        close();
+        Path db = root.resolve("rocksdb-store/db");
+        Path manifest = db.resolve(Files.readString(db.resolve("CURRENT")).trim());
+        Path aside = Files.move(manifest, temp.resolve("manifest"));
+        Files.createDirectory(manifest);
+        assertThatThrownBy(this::open)
+                .isExactlyInstanceOf(IOException.class)
+                .hasMessageContaining("RocksDB cannot open its files");
+
+        Files.delete(manifest);
+        Files.move(aside, manifest);
         assertHolds(open(), job(0), content(0));
     }
 

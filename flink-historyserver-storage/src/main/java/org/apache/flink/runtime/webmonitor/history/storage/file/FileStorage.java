@@ -47,6 +47,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -62,9 +63,9 @@ import java.util.stream.Collectors;
 /**
  * Keeps each entry in a file.
  *
- * <p>An archive's manifest is the first of its files to go and the last to arrive, so a crash in
- * between leaves files that the next start discards. An archive's lock is held only to rename files
- * or to open one: what is open stays readable when it is replaced.
+ * <p>An archive's manifest is its commit record: it is written last and deleted first, and the next
+ * start discards files that have none. An archive's lock is held only to rename, open or create
+ * files, since an open file stays readable when it is replaced.
  */
 final class FileStorage implements HistoryServerStorage {
 
@@ -82,6 +83,7 @@ final class FileStorage implements HistoryServerStorage {
     private final CallGate gate = new CallGate();
     private final ReadWriteLock[] locks = new ReadWriteLock[LOCKS];
     private final ExecutorService helpers;
+    private final WriteBehind writeBehind;
 
     private FileStorage(Layout layout, boolean kept, Trash trash) throws IOException {
         this.layout = layout;
@@ -91,6 +93,7 @@ final class FileStorage implements HistoryServerStorage {
         this.held = Inventory.take(layout, trash);
         held.values().forEach(header -> heldBytes.addAndGet(header.archive.size()));
         Arrays.setAll(locks, i -> new ReentrantReadWriteLock());
+        this.writeBehind = new WriteBehind(layout, this::lockOf);
         this.helpers =
                 new ThreadPoolExecutor(
                         0,
@@ -116,11 +119,12 @@ final class FileStorage implements HistoryServerStorage {
     @Override
     public ArchiveWriter write(ArchiveKey archive) throws IOException {
         gate.run(layout::restore);
-        return new FileArchiveWriter(this, gate, layout, helpers, archive);
+        return new FileArchiveWriter(this, gate, layout, helpers, writeBehind, archive);
     }
 
-    /** Moves a staged archive into place. The caller has passed the gate. */
-    void publish(Header header, Path stagedTree, Path stagedManifest) throws IOException {
+    /** Moves a staged archive into place. The caller is within the {@link CallGate}. */
+    void publish(Header header, Path stagedTree, Path stagedManifest, @Nullable Spool spool)
+            throws IOException {
         Path tree = layout.tree(header.key());
         Lock lock = lockOf(header.key()).writeLock();
         lock.lock();
@@ -132,7 +136,14 @@ final class FileStorage implements HistoryServerStorage {
                 discard(tree, earlier == null ? 0 : earlier.archive.size());
                 moveIfThere(stagedTree, tree);
                 moveIfThere(Layout.ownEntry(stagedTree), Layout.ownEntry(tree));
-                Files.move(stagedManifest, layout.manifest(header), StandardCopyOption.ATOMIC_MOVE);
+                if (spool == null) {
+                    Files.move(
+                            stagedManifest,
+                            layout.manifest(header),
+                            StandardCopyOption.ATOMIC_MOVE);
+                } else {
+                    writeBehind.add(new WriteBehind.Pending(header, spool, stagedManifest));
+                }
             } catch (IOException e) {
                 held.remove(header.key());
                 IOUtils.closeQuietly(() -> discard(tree, header.archive.size()));
@@ -151,11 +162,13 @@ final class FileStorage implements HistoryServerStorage {
         }
     }
 
-    void discardStaged(Path tree, Path manifest, long size) {
+    void discardStaged(Path tree, List<Path> files, long size) {
         try {
             gate.run(
                     () -> {
-                        Files.deleteIfExists(manifest);
+                        for (Path file : files) {
+                            Files.deleteIfExists(file);
+                        }
                         discard(tree, size);
                     });
         } catch (IOException e) {
@@ -165,6 +178,7 @@ final class FileStorage implements HistoryServerStorage {
 
     private void removeManifest(@Nullable Header header) throws IOException {
         if (header != null) {
+            writeBehind.cancel(header.key());
             Disk.deleteTree(layout.manifest(header));
             heldBytes.addAndGet(-header.archive.size());
         }
@@ -188,6 +202,7 @@ final class FileStorage implements HistoryServerStorage {
     private Optional<byte[]> read(ArchiveKey archive, EntryName name, Allocator allocator)
             throws IOException {
         long fingerprint;
+        long spooledAt;
         RandomAccessFile file;
         Lock lock = lockOf(archive).readLock();
         lock.lock();
@@ -196,18 +211,29 @@ final class FileStorage implements HistoryServerStorage {
             if (header == null) {
                 return Optional.empty();
             }
-            try (RandomAccessFile manifest = openFile(layout.manifest(header).toFile(), archive)) {
+            WriteBehind.Pending pending = writeBehind.find(archive);
+            Path manifestFile = pending == null ? layout.manifest(header) : pending.manifest;
+            try (RandomAccessFile manifest = openFile(manifestFile.toFile(), archive)) {
                 fingerprint = Manifest.find(manifest, header, name);
             }
             if (fingerprint == Manifest.ABSENT) {
                 return Optional.empty();
             }
-            file = openFile(new File(layout.tree(archive) + name.file), archive);
+            spooledAt = pending == null ? -1 : pending.spool.offsetOf(name);
+            file =
+                    openFile(
+                            pending != null && spooledAt >= 0
+                                    ? pending.spool.file.toFile()
+                                    : new File(layout.tree(archive) + name.file),
+                            archive);
         } finally {
             lock.unlock();
         }
         try (file) {
-            if (file.length() == Manifest.length(fingerprint)) {
+            if (spooledAt >= 0) {
+                file.seek(spooledAt);
+            }
+            if (spooledAt >= 0 || file.length() == Manifest.length(fingerprint)) {
                 byte[] content = allocator.allocate(Manifest.length(fingerprint));
                 if (fill(content, file) && Manifest.fingerprint(content) == fingerprint) {
                     return Optional.of(content);
@@ -221,7 +247,7 @@ final class FileStorage implements HistoryServerStorage {
         try {
             return new RandomAccessFile(file, "r");
         } catch (FileNotFoundException e) {
-            // The same exception stands for a lack of file descriptors, which passes.
+            // The same exception stands for a lack of file descriptors, which is transient.
             if (file.isFile() && file.canRead()) {
                 throw e;
             }
@@ -267,7 +293,11 @@ final class FileStorage implements HistoryServerStorage {
     @Override
     public long diskUsage() throws IOException {
         gate.checkOpen();
-        return heldBytes.get() + trash.bytes() + catalog.diskUsage() + layout.overhead();
+        return heldBytes.get()
+                + writeBehind.diskUsage()
+                + trash.bytes()
+                + catalog.diskUsage()
+                + layout.overhead();
     }
 
     @Override
@@ -299,6 +329,7 @@ final class FileStorage implements HistoryServerStorage {
                         Inventory.writeIndex(layout, held.values());
                     }
                     try {
+                        writeBehind.close(kept);
                         helpers.awaitTermination(1, TimeUnit.MINUTES);
                     } catch (InterruptedException e) {
                         Thread.currentThread().interrupt();

@@ -37,7 +37,7 @@ final class Header {
 
     final StoredArchive archive;
 
-    /** Tells this writing of the archive from any other. */
+    /** A random number that identifies this version of the archive. */
     final long generation;
 
     /** The size of the manifest's table. */

@@ -50,10 +50,10 @@ final class Inventory {
 
     private static final Logger LOG = LoggerFactory.getLogger(Inventory.class);
 
-    /** With more than this to clear away, starting from nothing is the quicker. */
+    /** With more leftovers than this, rebuilding the store is faster than deleting them. */
     private static final int MAX_LEFTOVERS = 2000;
 
-    /** The index is renewed at once if it lacked this many, in case the next end is a crash too. */
+    /** The index is rewritten at once if it lacks this many, in case this run crashes too. */
     private static final int MAX_UNINDEXED = 1000;
 
     private static final Pattern ARCHIVE_FILE = Pattern.compile("([0-9a-f]{32})(?:\\.json)?");
@@ -102,7 +102,7 @@ final class Inventory {
         return held;
     }
 
-    /** Writes the index if it can. Without it the next start is slower, and no more. */
+    /** Writes the index if it can. Without it the next start is only slower. */
     static void writeIndex(Layout layout, Collection<Header> headers) {
         try {
             Disk.replace(

@@ -28,7 +28,7 @@ import java.util.List;
 /** Where the FILE store keeps what. Immutable. */
 final class Layout {
 
-    /** All that is not an entry. */
+    /** The folder for everything but the entries' files. */
     final Path work;
 
     final Path manifests;
@@ -69,7 +69,7 @@ final class Layout {
         return manifests.resolve(header.fileName());
     }
 
-    /** Creates the folders again, as a cleaner of temporary files removes those that lie idle. */
+    /** Creates the folders again, as a cleaner of temporary files removes idle ones. */
     void restore() throws IOException {
         for (Path folder : List.of(jobs, applications, manifests, staging)) {
             if (!Files.isDirectory(folder)) {

@@ -29,8 +29,8 @@ import java.nio.file.Path;
 import java.util.zip.CRC32C;
 
 /**
- * The length and checksum of each entry of one archive. It tells an entry that never was from a
- * file that is lost, and right bytes from wrong ones, which is why no entry needs an fsync.
+ * The length and checksum of each entry of one archive. It distinguishes a missing entry from a
+ * lost file and detects corrupt content, which is why no entry needs an fsync.
  *
  * <p>It is a hash table with linear probing, the same on the heap while it is built and on disk,
  * where it follows the {@link Header} in pages with a checksum each. So a lookup reads one page as
@@ -149,7 +149,7 @@ final class Manifest {
         }
     }
 
-    /** Covers the page's place too, so that a sound page from elsewhere does not pass. */
+    /** Covers the generation and the page number too, so that a misplaced page is detected. */
     private static int checksum(byte[] page, Header header, int number) {
         CRC32C crc = new CRC32C();
         crc.update(ByteBuffer.allocate(12).putLong(header.generation).putInt(number).array());

@@ -89,7 +89,7 @@ final class TreeWriter {
         collect(true);
     }
 
-    /** Returns when no more files will appear. */
+    /** Drops the unwritten files, and waits for the running batches. */
     void abandon() {
         batch.clear();
         running.forEach(task -> task.exceptionally(failure -> null).join());

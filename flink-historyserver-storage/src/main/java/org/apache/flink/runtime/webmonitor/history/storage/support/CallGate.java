@@ -24,7 +24,10 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
-/** Lets a store's calls run side by side, and its closing wait for them. Thread-safe. */
+/**
+ * A read-write lock around a store: calls run concurrently, and closing waits for them.
+ * Thread-safe.
+ */
 @Internal
 public final class CallGate {
 
@@ -51,7 +54,7 @@ public final class CallGate {
                 });
     }
 
-    /** Runs an action while no call runs. It must not be asked for from within a call. */
+    /** Runs an action while no call runs. Calling this from within a call deadlocks. */
     public void runAlone(ThrowingRunnable<IOException> action) throws IOException {
         lock.writeLock().lock();
         try {

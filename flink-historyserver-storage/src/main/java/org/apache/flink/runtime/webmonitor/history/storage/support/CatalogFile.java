@@ -42,7 +42,7 @@ public final class CatalogFile {
         this.diskUsage = Disk.allocated(file.toFile().length());
     }
 
-    /** Replaces the catalog, whole or not at all. */
+    /** Replaces the catalog atomically. */
     public synchronized void save(ThrowingConsumer<OutputStream, IOException> content)
             throws IOException {
         Files.createDirectories(file.getParent());

@@ -56,7 +56,7 @@ public final class Disk {
         return (length + BLOCK_SIZE - 1) / BLOCK_SIZE * BLOCK_SIZE;
     }
 
-    /** Returns whether anything has this name, if only a dangling link. */
+    /** Returns whether the path exists. A dangling link counts. */
     public static boolean exists(Path path) {
         return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
     }
@@ -126,7 +126,7 @@ public final class Disk {
     }
 
     /**
-     * Replaces a small or rarely written file, whole or not at all. One call at a time per file.
+     * Atomically replaces a small or rarely written file. One call at a time per file.
      *
      * @param durable whether the content must be on the disk before it takes the file's name
      */

@@ -38,8 +38,8 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A folder whose content a daemon thread deletes, so that being rid of a tree costs one rename.
- * What an earlier process left in it is deleted too. Thread-safe.
+ * A folder whose content a daemon thread deletes, so that discarding a tree costs one rename. What
+ * an earlier process left in it is deleted too. Thread-safe.
  */
 @Internal
 public final class Trash implements Closeable {
@@ -64,7 +64,7 @@ public final class Trash implements Closeable {
     }
 
     /**
-     * Takes a file, link or tree away from its name, if it is there.
+     * Moves a file, link or tree into the trash, if it exists.
      *
      * @param size the disk that it takes, or 0 if that is unknown
      */
@@ -89,7 +89,7 @@ public final class Trash implements Closeable {
         return bytes;
     }
 
-    /** Helps to delete what has a known size and is here now, and returns when that is gone. */
+    /** Deletes the present items of known size, and returns when they are gone. */
     public void empty() throws IOException {
         List<Item> items;
         synchronized (this) {

@@ -22,6 +22,7 @@ import org.apache.flink.runtime.webmonitor.history.storage.EntryKey;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorageFactory;
 import org.apache.flink.runtime.webmonitor.history.storage.StorageTestBase;
 import org.apache.flink.runtime.webmonitor.history.storage.StoredArchive;
+import org.apache.flink.runtime.webmonitor.history.storage.TestArchives;
 import org.apache.flink.runtime.webmonitor.history.storage.support.Disk;
 
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,19 @@ class FileStorageTest extends StorageTestBase {
         assertThat(file(1, "/config.json")).hasContent("config");
         assertThat(file(1, "/vertices/a/b.json")).hasContent("b");
         assertThat(root.resolve("applications/" + job(2).id() + ".json")).hasContent("job");
+    }
+
+    @Test
+    void anExpeditedArchiveEndsAsTheSameTree() throws Exception {
+        Map<String, byte[]> wide = entries(1, 300, 10);
+        long size = put(open(), job(1), wide).size();
+        assertThat(TestArchives.putExpedited(storage, job(2), wide).size())
+                .isBetween(size, size + 10 * 4096);
+
+        TestArchives.await(
+                "it is written", () -> files(root.resolve("file-store/staging")).isEmpty());
+        wide.forEach((name, bytes) -> assertThat(file(2, name + ".json")).hasBinaryContent(bytes));
+        assertThat(files(root.resolve("file-store/manifests"))).hasSize(2);
     }
 
     /** Zeros of the right length and an empty file are what a power loss leaves. */

@@ -170,7 +170,7 @@ class AzureE2ECase {
                             "--history=" + work.resolve("history"));
             // An archive's list row is an entry too.
             assertThat(output)
-                    .contains("rows=" + LARGE_JOBS * (largeJob(0).entries().size() + 1) + ';');
+                    .contains("rows=" + LARGE_JOBS * (largeJob(0).entries().size() + 1) + '.');
         }
     }
 
@@ -185,7 +185,7 @@ class AzureE2ECase {
                 + "SET 'parallelism.default' = '3';\n"
                 + String.format(table, "jobs", "state", uri("large"))
                 + String.format(table, "entries", "path", uri("large"))
-                + "SELECT 'rows=' || CAST(COUNT(DISTINCT e.job_id, e.path) AS STRING) || ';'"
+                + "SELECT 'rows=' || CAST(COUNT(*) AS STRING) || '.'"
                 + " FROM entries e JOIN jobs j ON e.job_id = j.job_id WHERE j.state <> '';\n";
     }
 }
