@@ -19,7 +19,6 @@ package org.apache.flink.runtime.webmonitor.history;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.VisibleForTesting;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.plugin.PluginUtils;
@@ -27,8 +26,10 @@ import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import org.apache.flink.runtime.webmonitor.history.config.ConfigurationFile;
 import org.apache.flink.runtime.webmonitor.history.config.SupportedFlink;
 import org.apache.flink.runtime.webmonitor.history.http.WebServer;
+import org.apache.flink.runtime.webmonitor.history.util.FatalErrors;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FlinkException;
 import org.apache.flink.util.IOUtils;
@@ -84,7 +85,8 @@ public class HistoryServer {
         EnvironmentInformation.logEnvironmentInfo(LOG, "HistoryServer", args);
         try {
             SupportedFlink.require(EnvironmentInformation.getVersion());
-            Configuration configuration = GlobalConfiguration.loadConfiguration(configDir(args));
+            FatalErrors.startWatchdog();
+            Configuration configuration = ConfigurationFile.load(configDir(args));
             FileSystem.initialize(
                     ArchiveStreams.fileSystemConfiguration(configuration),
                     PluginUtils.createPluginManagerFromRootFolder(configuration));
@@ -111,9 +113,17 @@ public class HistoryServer {
         throw new IllegalConfigurationException("The argument --configDir is missing.");
     }
 
-    /** Says why the start failed: in one line if it is the operator's to mend. */
+    /** Says why the start failed: in one line if the operator can fix it. */
     private static void report(Throwable failure) {
-        if (failure instanceof IllegalConfigurationException || failure instanceof IOException) {
+        if (failure instanceof NoClassDefFoundError
+                || failure instanceof IncompatibleClassChangeError) {
+            LOG.debug("The failure in full:", failure);
+            report(
+                    SupportedFlink.lacks(
+                            EnvironmentInformation.getVersion(),
+                            String.valueOf(failure.getMessage())));
+        } else if (failure instanceof IllegalConfigurationException
+                || failure instanceof IOException) {
             String line = "The HistoryServer cannot start: " + failure.getMessage();
             LOG.error(line);
             LOG.debug("The failure in full:", failure);
@@ -132,6 +142,7 @@ public class HistoryServer {
     public HistoryServer(Configuration configuration) throws IOException, FlinkException {
         SupportedFlink.require(EnvironmentInformation.getVersion());
         this.setup = new HistoryServerSetup(checkNotNull(configuration));
+        SupportedFlink.checkLinkage(EnvironmentInformation.getVersion(), setup.rootClasses());
     }
 
     /** Serves until the thread is interrupted or the process is ended. A failure is logged. */

@@ -28,7 +28,6 @@ import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 import org.apache.flink.runtime.webmonitor.history.scan.KeptCatalog;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
-import org.apache.flink.util.FatalExitExceptionHandler;
 import org.apache.flink.util.IOUtils;
 
 import org.slf4j.Logger;
@@ -60,6 +59,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     private final FetchService fetch;
     @Nullable private final KeptCatalog keptCatalog;
     private final boolean hasRestored;
+    private volatile boolean isReady;
 
     /** For tasks that never block. */
     private final ScheduledExecutorService timer = Pools.timer("history-timer", 1);
@@ -121,10 +121,6 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
                         task.run();
                     } catch (RuntimeException e) {
                         LOG.error("A periodic task failed unexpectedly, and will run again.", e);
-                    } catch (Error e) {
-                        // The executor would end the task in silence, and the list would go stale.
-                        FatalExitExceptionHandler.INSTANCE.uncaughtException(
-                                Thread.currentThread(), e);
                     }
                 },
                 0,
@@ -174,7 +170,11 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
 
     @Override
     public boolean isReady() {
-        return hasRestored || scanner.hasScannedAll();
+        // A folder that a wildcard finds later does not make the server unready again.
+        if (!isReady && (hasRestored || scanner.hasScannedAll())) {
+            isReady = true;
+        }
+        return isReady;
     }
 
     @Override

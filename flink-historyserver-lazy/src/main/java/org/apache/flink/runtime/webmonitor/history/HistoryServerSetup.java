@@ -16,7 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history;
 
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
@@ -24,6 +26,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.Sources;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
@@ -33,6 +36,10 @@ import org.apache.flink.runtime.webmonitor.history.http.WebSettings;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorageFactory;
 import org.apache.flink.runtime.webmonitor.history.storage.StoreDirectory;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -47,6 +54,22 @@ import java.util.stream.Collectors;
 
 /** The whole configuration, checked, with the two SPIs resolved. Creating it changes nothing. */
 final class HistoryServerSetup {
+
+    private static final Logger LOG = LoggerFactory.getLogger(HistoryServerSetup.class);
+
+    /** Listed one by one, since a newer Flink declares options that have no effect here. */
+    private static final List<ConfigOption<?>> STOCK_OPTIONS =
+            List.of(
+                    HistoryServerOptions.HISTORY_SERVER_ARCHIVE_DIRS,
+                    HistoryServerOptions.HISTORY_SERVER_ARCHIVE_REFRESH_INTERVAL,
+                    HistoryServerOptions.HISTORY_SERVER_CLEANUP_EXPIRED_JOBS,
+                    HistoryServerOptions.HISTORY_SERVER_JOBMANAGER_LOG_URL_PATTERN,
+                    HistoryServerOptions.HISTORY_SERVER_TASKMANAGER_LOG_URL_PATTERN,
+                    HistoryServerOptions.HISTORY_SERVER_WEB_ADDRESS,
+                    HistoryServerOptions.HISTORY_SERVER_WEB_DIR,
+                    HistoryServerOptions.HISTORY_SERVER_WEB_PORT,
+                    HistoryServerOptions.HISTORY_SERVER_WEB_REFRESH_INTERVAL,
+                    HistoryServerOptions.HISTORY_SERVER_WEB_SSL_ENABLED);
 
     private static final Map<String, String> MISSING_JARS =
             Map.of("ROCKSDB", "ROCKSDB needs the JAR flink-historyserver-storage-rocksdb in lib/");
@@ -103,10 +126,35 @@ final class HistoryServerSetup {
             feature.configure(configuration, settings);
             feature.summaryFolder().ifPresent(settings::requireApartFromStore);
         }
+        warnOfUnknownKeys(options);
         maxStoreSize =
                 settings.maxStoreSize().isPresent()
                         ? settings.maxStoreSize()
                         : fetcherFactory.defaultMaxStoreSize();
+    }
+
+    private void warnOfUnknownKeys(OptionValues options) {
+        List<ConfigOption<?>> known = OptionValues.declaredBy(LazyHistoryServerOptions.class);
+        known.add(NewerStockOptions.CLEAN_EXPIRED_APPLICATIONS);
+        known.addAll(STOCK_OPTIONS);
+        features.forEach(feature -> known.addAll(feature.options()));
+        for (String key : options.unknownKeys("historyserver.", known)) {
+            LOG.warn(
+                    "{} is not an option of this server. It is ignored, unless a storage or a fetcher of your own reads it.",
+                    Texts.printable(key));
+        }
+    }
+
+    /** Returns the classes from which all code in use is reached. */
+    List<Class<?>> rootClasses() {
+        List<Class<?>> roots =
+                new ArrayList<>(
+                        List.of(
+                                HistoryServer.class,
+                                storageFactory.getClass(),
+                                fetcher.getClass()));
+        features.forEach(feature -> roots.add(feature.getClass()));
+        return roots;
     }
 
     HistoryServerStorage openStorage() throws IOException {

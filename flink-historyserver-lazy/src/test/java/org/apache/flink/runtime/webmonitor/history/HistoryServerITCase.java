@@ -72,6 +72,24 @@ class HistoryServerITCase {
     }
 
     @Test
+    void warnsOfEachKeyThatItIgnores() throws Exception {
+        try (LogLines log = new LogLines()) {
+            create(
+                    "archive.load.mode=LAZY",
+                    "web.prot=1",
+                    "lazy.fetch.executor.common.pool-size=4");
+
+            assertThat(log.containing("is not an option"))
+                    .satisfiesExactly(
+                            line ->
+                                    assertThat(line)
+                                            .contains(
+                                                    "historyserver.lazy.fetch.executor.common.pool-size"),
+                            line -> assertThat(line).contains("historyserver.web.prot"));
+        }
+    }
+
+    @Test
     void takesUpstreamsKeys() throws Exception {
         try (TestServer server =
                 new TestServer(

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.compat;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
@@ -29,6 +30,7 @@ import org.apache.flink.runtime.webmonitor.history.rest.EntryEditor;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Lets the running Flink's UI show the archives of every other version. */
@@ -36,6 +38,11 @@ import java.util.function.UnaryOperator;
 public final class CompatFeature implements Feature {
 
     private boolean masksSecrets;
+
+    @Override
+    public List<ConfigOption<?>> options() {
+        return OptionValues.declaredBy(MaskingOptions.class);
+    }
 
     @Override
     public void configure(Configuration configuration, ServerSettings settings) {

@@ -22,14 +22,19 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.FallbackKey;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.util.function.FunctionUtils;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Reads options. A wrong value is an {@link IllegalConfigurationException} of one line, which names
@@ -131,6 +136,32 @@ public final class OptionValues {
     /** Returns whether the user has set the key, whatever its value. */
     public boolean isSet(ConfigOption<?> option) {
         return configuration.containsKey(keyInUse(option));
+    }
+
+    /** Returns the options that are public constants of these classes. */
+    public static List<ConfigOption<?>> declaredBy(Class<?>... holders) {
+        return Arrays.stream(holders)
+                .flatMap(holder -> Arrays.stream(holder.getFields()))
+                .filter(field -> field.getType() == ConfigOption.class)
+                .map(FunctionUtils.uncheckedFunction(field -> (ConfigOption<?>) field.get(null)))
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    /**
+     * Returns the keys that start with a prefix, in any case, and belong to none of the options.
+     */
+    public List<String> unknownKeys(String prefix, List<ConfigOption<?>> options) {
+        List<String> known = new ArrayList<>();
+        for (ConfigOption<?> option : options) {
+            known.add(option.key() + '.');
+            option.fallbackKeys().forEach(fallback -> known.add(fallback.getKey() + '.'));
+        }
+        // The entries of a map option are keys below its own.
+        return configuration.keySet().stream()
+                .filter(key -> key.regionMatches(true, 0, prefix, 0, prefix.length()))
+                .filter(key -> known.stream().noneMatch((key + '.')::startsWith))
+                .sorted()
+                .collect(Collectors.toList());
     }
 
     /** Returns the error for a wrong value. */

@@ -17,11 +17,13 @@
 package org.apache.flink.runtime.webmonitor.history.feature;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -31,6 +33,11 @@ import java.util.concurrent.CompletableFuture;
  */
 @Internal
 public interface Feature extends AutoCloseable {
+
+    /** Returns the feature's options. A key that nobody declares gets a warning at the start. */
+    default List<ConfigOption<?>> options() {
+        return List.of();
+    }
 
     /**
      * Reads and checks the feature's options, without changing anything.

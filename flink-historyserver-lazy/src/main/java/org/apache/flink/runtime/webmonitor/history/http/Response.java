@@ -77,6 +77,16 @@ public final class Response {
         return ok(Body.json(Json.write(content)));
     }
 
+    /** Returns a JSON object with one field. */
+    public static Response field(String name, String value) {
+        return json(
+                json -> {
+                    json.writeStartObject();
+                    json.writeStringField(name, value);
+                    json.writeEndObject();
+                });
+    }
+
     /**
      * Returns JSON that may be of any size. It is held, compressed, if it is small enough, and
      * otherwise written anew for each client while it is sent.

@@ -18,7 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.http;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.HistoryServerOptions;
-import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import org.apache.flink.shaded.netty4.io.netty.bootstrap.ServerBootstrap;
 import org.apache.flink.shaded.netty4.io.netty.channel.Channel;
@@ -62,7 +62,7 @@ public final class WebServer implements AutoCloseable {
         pipeline.plugins()
                 .forEach(plugin -> LOG.info("Requests pass through the plugin {}.", plugin));
 
-        eventLoops = new NioEventLoopGroup(cores, new ExecutorThreadFactory("history-web"));
+        eventLoops = new NioEventLoopGroup(cores, Pools.threads("history-web"));
         ChannelFuture bound =
                 new ServerBootstrap()
                         .group(eventLoops)

@@ -43,7 +43,7 @@ public final class WebSettings {
 
     private static final int MAX_PORT = 65535;
 
-    final Configuration configuration;
+    public final Configuration configuration;
     final InetSocketAddress address;
     public final Duration refreshInterval;
     final Duration idleTimeout;

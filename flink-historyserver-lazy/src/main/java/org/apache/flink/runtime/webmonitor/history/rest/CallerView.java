@@ -78,6 +78,10 @@ public final class CallerView {
         return seesAll();
     }
 
+    public boolean sees(ArchiveFolder folder) {
+        return seesAll();
+    }
+
     /** Returns whether the caller may see every source, and what concerns the whole server. */
     public boolean seesAll() {
         return true;

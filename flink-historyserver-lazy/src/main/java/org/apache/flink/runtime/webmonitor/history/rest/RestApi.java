@@ -48,12 +48,16 @@ public final class RestApi implements AutoCloseable {
     private final EntryRoute entries = new EntryRoute(cache);
     private final Notices notices = new Notices("HistoryServer");
     private final ListAnswers lists;
+    private final LogLinkRoute logLinks;
+    private final ProbeRoute probes;
     private final StatusRoute status;
     private final DashboardRoute dashboard;
 
     public RestApi(WebSettings settings, ServerParts server) {
         this.server = server;
         lists = new ListAnswers(settings.maxListed, listBuilder);
+        logLinks = new LogLinkRoute(settings.configuration);
+        probes = new ProbeRoute(server::isReady);
         status = new StatusRoute(server, notices, workers);
         dashboard = new DashboardRoute(settings.refreshInterval, cache, workers);
     }
@@ -96,8 +100,9 @@ public final class RestApi implements AutoCloseable {
 
     /** Returns all routes, in the order in which they are asked. */
     public List<Route> routes() {
-        List<Route> routes = new ArrayList<>(featureRoutes);
-        routes.addAll(List.of(entries, new ListRoute(lists), status, dashboard));
+        List<Route> routes = new ArrayList<>(List.of(probes));
+        routes.addAll(featureRoutes);
+        routes.addAll(List.of(logLinks, entries, new ListRoute(lists), status, dashboard));
         return routes;
     }
 

@@ -23,6 +23,7 @@ import org.apache.flink.runtime.webmonitor.history.http.HttpException;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.RequestHandler;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.util.FatalErrors;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -123,6 +124,16 @@ final class Router implements RequestHandler {
                             ? HttpResponseStatus.SERVICE_UNAVAILABLE
                             : HttpResponseStatus.INTERNAL_SERVER_ERROR,
                     message);
+        }
+        if (cause instanceof OutOfMemoryError) {
+            LOG.error(
+                    "Out of memory in a request for {}. {}",
+                    Texts.printable(request.path()),
+                    FatalErrors.heapAdvice());
+            return Response.error(
+                    HttpResponseStatus.SERVICE_UNAVAILABLE,
+                    "The server has too little memory for this answer. "
+                            + FatalErrors.heapAdvice());
         }
         LOG.error("Could not answer a request for {}.", Texts.printable(request.path()), cause);
         return Response.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, "Internal server error.");

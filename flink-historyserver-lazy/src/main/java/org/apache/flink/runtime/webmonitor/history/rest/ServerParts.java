@@ -47,6 +47,6 @@ public interface ServerParts {
     /** Returns the identifier of the storage. */
     String storageType();
 
-    /** Returns whether the first scan has ended, or a kept catalog was loaded. */
+    /** Returns whether the first scan has ended, or a kept catalog was loaded. It never waits. */
     boolean isReady();
 }

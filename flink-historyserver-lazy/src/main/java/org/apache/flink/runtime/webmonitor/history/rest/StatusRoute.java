@@ -23,10 +23,10 @@ import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.scan.ScanNotice;
 import org.apache.flink.runtime.webmonitor.history.util.Notices;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
-import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 
 import javax.annotation.Nullable;
 
@@ -39,7 +39,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Serves {@code /history/status} and the two probes. */
+/** Serves {@code /history/status}. */
 final class StatusRoute implements Route {
 
     /** The log names them all. */
@@ -62,39 +62,14 @@ final class StatusRoute implements Route {
 
     @Override
     public List<String> paths() {
-        return List.of("/history/status", "/history/health", "/history/ready");
+        return List.of("/history/status");
     }
 
     @Override
     public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
-        switch (request.path()) {
-            case "/history/status":
-                return Optional.of(
-                        CompletableFuture.supplyAsync(
-                                () -> Response.json(json -> write(json, view)), workers));
-            case "/history/health":
-                return Optional.of(probeAnswer("UP").now());
-            case "/history/ready":
-                return Optional.of(CompletableFuture.supplyAsync(this::readiness, workers));
-            default:
-                return Optional.empty();
-        }
-    }
-
-    private Response readiness() {
-        return parts.isReady()
-                ? probeAnswer("READY")
-                : Response.error(
-                        HttpResponseStatus.SERVICE_UNAVAILABLE, "The first scan has not ended.");
-    }
-
-    private static Response probeAnswer(String status) {
-        return Response.json(
-                json -> {
-                    json.writeStartObject();
-                    json.writeStringField("status", status);
-                    json.writeEndObject();
-                });
+        return Optional.of(
+                CompletableFuture.supplyAsync(
+                        () -> Response.json(json -> write(json, view)), workers));
     }
 
     private void write(JsonGenerator json, CallerView view) throws IOException {
@@ -120,6 +95,7 @@ final class StatusRoute implements Route {
         for (ArchiveFolder folder : view.folders()) {
             json.writeStartObject();
             json.writeStringField("name", folder.name());
+            json.writeStringField("source", folder.holdsSummaries() ? null : folder.source());
             json.writeStringField(
                     "last-scan", folder.lastScan().map(Instant::toString).orElse(null));
             json.writeStringField("error", folder.error().orElse(null));
@@ -136,10 +112,18 @@ final class StatusRoute implements Route {
         json.writeEndArray();
         json.writeArrayFieldStart("notices");
         if (view.seesAll()) {
-            writeNotices(json, null, notices);
+            writeNotices(json, null, notices.messages());
+        }
+        for (ScanNotice notice : parts.scanner().notices()) {
+            if (notice.folder().map(view::sees).orElse(view.seesAll())) {
+                writeNotices(
+                        json,
+                        notice.folder().map(ArchiveFolder::name).orElse(null),
+                        List.of(notice.message()));
+            }
         }
         for (ArchiveFolder folder : view.folders()) {
-            writeNotices(json, folder.name(), folder.notices());
+            writeNotices(json, folder.name(), folder.notices().messages());
         }
         json.writeEndArray();
         if (view.seesAll()) {
@@ -150,9 +134,9 @@ final class StatusRoute implements Route {
         json.writeEndObject();
     }
 
-    private static void writeNotices(JsonGenerator json, @Nullable String folder, Notices notices)
-            throws IOException {
-        for (String message : notices.messages()) {
+    private static void writeNotices(
+            JsonGenerator json, @Nullable String folder, List<String> messages) throws IOException {
+        for (String message : messages) {
             json.writeStartObject();
             json.writeStringField("folder", folder);
             json.writeStringField("message", message);

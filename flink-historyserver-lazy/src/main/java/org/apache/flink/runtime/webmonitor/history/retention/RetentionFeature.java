@@ -18,10 +18,14 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.VisibleForTesting;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
+import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
+import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
@@ -37,6 +41,8 @@ import javax.annotation.Nullable;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +56,17 @@ public final class RetentionFeature implements Feature {
     @Nullable private StockLimits stockLimits;
     @Nullable private RetentionPolicy policy;
     @Nullable private Retention retention;
+
+    @Override
+    public List<ConfigOption<?>> options() {
+        List<ConfigOption<?>> options = new ArrayList<>(RetentionOptions.all());
+        options.addAll(
+                List.of(
+                        HistoryServerOptions.HISTORY_SERVER_RETAINED_JOBS,
+                        NewerStockOptions.RETAINED_APPLICATIONS,
+                        NewerStockOptions.RETAINED_TTL));
+        return options;
+    }
 
     @Override
     public void configure(Configuration configuration, ServerSettings settings) {

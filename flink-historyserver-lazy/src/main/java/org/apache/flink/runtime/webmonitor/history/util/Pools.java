@@ -19,11 +19,16 @@ package org.apache.flink.runtime.webmonitor.history.util;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
+import javax.annotation.Nullable;
+
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -40,7 +45,7 @@ public final class Pools {
                         1,
                         TimeUnit.MINUTES,
                         new LinkedBlockingQueue<>(),
-                        new ExecutorThreadFactory(name),
+                        threads(name),
                         new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
         return pool;
@@ -55,7 +60,7 @@ public final class Pools {
                 1,
                 TimeUnit.MINUTES,
                 queue,
-                new ExecutorThreadFactory(name),
+                threads(name),
                 (task, pool) -> queue.add(task));
     }
 
@@ -78,11 +83,34 @@ public final class Pools {
     public static ScheduledExecutorService timer(String name, int threads) {
         ScheduledThreadPoolExecutor timer =
                 new ScheduledThreadPoolExecutor(
-                        threads,
-                        new ExecutorThreadFactory(name),
-                        new ThreadPoolExecutor.DiscardPolicy());
+                        threads, threads(name), new ThreadPoolExecutor.DiscardPolicy()) {
+                    @Override
+                    protected void afterExecute(Runnable task, @Nullable Throwable none) {
+                        exitOnError((Future<?>) task);
+                    }
+                };
         timer.setRemoveOnCancelPolicy(true);
         return timer;
+    }
+
+    /** A timer keeps a task's error in its future, where nobody looks. */
+    private static void exitOnError(Future<?> task) {
+        try {
+            if (task.isDone() && !task.isCancelled()) {
+                task.get();
+            }
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof Error) {
+                FatalErrors.exit(Thread.currentThread(), e.getCause());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Returns a factory of daemon threads, on which an uncaught exception is fatal. */
+    public static ThreadFactory threads(String name) {
+        return new ExecutorThreadFactory(name, FatalErrors::exit);
     }
 
     private Pools() {}

@@ -17,7 +17,6 @@
 package org.apache.flink.runtime.webmonitor.history.util;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.util.FatalExitExceptionHandler;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -104,7 +103,7 @@ public final class SharedPool implements AutoCloseable {
                 } catch (RuntimeException e) {
                     LOG.error("A task failed unexpectedly.", e);
                 } catch (Error e) {
-                    FatalExitExceptionHandler.INSTANCE.uncaughtException(Thread.currentThread(), e);
+                    FatalErrors.exit(Thread.currentThread(), e);
                 }
             }
         }

@@ -17,9 +17,16 @@
 package org.apache.flink.runtime.webmonitor.history.config;
 
 import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.runtime.webmonitor.history.LogLines;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
+import java.io.IOException;
+import java.net.URL;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -28,16 +35,46 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 class SupportedFlinkTest {
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.20.0", "1.20-vendor-7", "2.0.2", "2.3-SNAPSHOT", "<unknown>"})
+    @ValueSource(
+            strings = {"1.20.0", "1.20-vendor-7", "2.0.2", "2.3-SNAPSHOT", "2.4.0", "<unknown>"})
     void accepts(String version) {
         assertThatCode(() -> SupportedFlink.require(version)).doesNotThrowAnyException();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.2.0", "1.19.3", "2.4-SNAPSHOT", "2.20.0", "3.0.0"})
+    @ValueSource(strings = {"1.2.0", "1.19.3"})
     void refuses(String version) {
         assertThatThrownBy(() -> SupportedFlink.require(version))
                 .isInstanceOf(IllegalConfigurationException.class)
-                .hasMessageContainingAll("Flink " + version + " is not", "1.20 to 2.3");
+                .hasMessageContainingAll("Flink " + version + " is not", "1.20 or later");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2.3.1, 0", "<unknown>, 0", "2.4-SNAPSHOT, 1", "2.20.0, 1", "3.0.0, 1"})
+    void warnsOfANewerVersionThatLinks(String version, int warnings) throws IOException {
+        try (LogLines log = new LogLines()) {
+            SupportedFlink.checkLinkage(version, List.of(ServerSettings.class));
+
+            assertThat(log.containing("Flink " + version + " is untested")).hasSize(warnings);
+        }
+    }
+
+    @Test
+    void namesTheClassesAndMembersThatAreMissing() throws IOException {
+        ClassLoader changedFlink =
+                new ClassLoader(getClass().getClassLoader()) {
+                    @Override
+                    public URL getResource(String name) {
+                        return name.endsWith("/MemorySize.class")
+                                ? null
+                                : super.getResource(
+                                        name.replace("/FallbackKey.class", "/ConfigOptions.class"));
+                    }
+                };
+
+        assertThat(new Linkage(changedFlink).findMissing(List.of(ServerSettings.class)))
+                .containsExactly(
+                        "org.apache.flink.configuration.FallbackKey.getKey",
+                        "org.apache.flink.configuration.MemorySize");
     }
 }

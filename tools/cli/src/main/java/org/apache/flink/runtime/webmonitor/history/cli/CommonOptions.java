@@ -17,9 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.cli;
 
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.GlobalConfiguration;
-import org.apache.flink.configuration.IllegalConfigurationException;
-import org.apache.flink.runtime.webmonitor.history.util.Texts;
+import org.apache.flink.runtime.webmonitor.history.config.ConfigurationFile;
 
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -92,14 +90,6 @@ final class CommonOptions {
             throw new CommandException(
                     ExitCode.USAGE, "The configuration folder " + folder + " does not exist.");
         }
-        try {
-            return GlobalConfiguration.loadConfiguration(folder);
-        } catch (IllegalConfigurationException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new CommandException(
-                    ExitCode.USAGE,
-                    "Cannot read the configuration in " + folder + ": " + Texts.describe(e));
-        }
+        return ConfigurationFile.load(folder);
     }
 }

@@ -129,6 +129,8 @@ class InstallerITCase {
 
         String output = install(refusal == null ? 0 : 1, home.toString());
 
+        assertThat(output.contains("is untested")).isEqualTo(version.matches("2\\.(4|20)\\..*"));
+
         if (refusal != null) {
             assertThat(refusal).hasMessageStartingWith(output.replace("install: ", "").trim());
             assertThat(files()).isEqualTo(stock);

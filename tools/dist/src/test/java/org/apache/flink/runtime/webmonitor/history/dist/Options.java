@@ -22,10 +22,10 @@ import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.compat.MaskingOptions;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
+import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
 import org.apache.flink.runtime.webmonitor.history.sql.HistoryConnectorOptions;
 
-import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,16 +56,8 @@ final class Options {
         return constantsOf(HistoryConnectorOptions.class);
     }
 
-    private static List<ConfigOption<?>> constantsOf(Class<?>... holders)
-            throws ReflectiveOperationException {
-        List<ConfigOption<?>> options = new ArrayList<>();
-        for (Class<?> holder : holders) {
-            for (Field field : holder.getFields()) {
-                if (field.getType() == ConfigOption.class) {
-                    options.add((ConfigOption<?>) field.get(null));
-                }
-            }
-        }
+    private static List<ConfigOption<?>> constantsOf(Class<?>... holders) {
+        List<ConfigOption<?>> options = OptionValues.declaredBy(holders);
         options.sort(Comparator.comparing(ConfigOption::key));
         return options;
     }

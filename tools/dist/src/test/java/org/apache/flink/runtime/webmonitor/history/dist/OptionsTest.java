@@ -21,6 +21,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.runtime.webmonitor.history.HistoryServer;
+import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.harness.Project;
 
 import org.junit.jupiter.api.Test;
@@ -32,6 +35,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceLoader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -71,6 +75,16 @@ class OptionsTest {
                         "MaskingOptions.java",
                         "NewerStockOptions.java",
                         "RetentionOptions.java");
+    }
+
+    @Test
+    void everyOptionIsDeclaredByTheCoreOrAFeature() throws Exception {
+        List<ConfigOption<?>> declared = OptionValues.declaredBy(LazyHistoryServerOptions.class);
+        ServiceLoader.load(Feature.class).forEach(feature -> declared.addAll(feature.options()));
+
+        assertThat(declared)
+                .as("Return a feature's options from Feature.options, or they get a warning")
+                .containsAll(Options.added());
     }
 
     @ParameterizedTest
