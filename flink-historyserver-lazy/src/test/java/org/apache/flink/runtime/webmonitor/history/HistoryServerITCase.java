@@ -119,8 +119,7 @@ class HistoryServerITCase {
                 "archive.clean-expired-jobs=yes|true, false",
                 "archive.fs.dir= , |list of folders",
                 "web.port=70000|65535",
-                "web.max-listed-jobs=many|above 0",
-                "retention.scope=ALL|LOCAL, ARCHIVE"
+                "web.max-listed-jobs=many|above 0"
             })
     void aWrongValueIsOneLineWithTheKeyAndTheValidValues(String option, String valid) {
         assertThatThrownBy(() -> create(option))

@@ -23,7 +23,6 @@ import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
-import org.apache.flink.runtime.webmonitor.history.scan.ScanNotice;
 import org.apache.flink.runtime.webmonitor.history.util.Notices;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
@@ -114,14 +113,7 @@ final class StatusRoute implements Route {
         if (view.seesAll()) {
             writeNotices(json, null, notices.messages());
         }
-        for (ScanNotice notice : parts.scanner().notices()) {
-            if (notice.folder().map(view::sees).orElse(view.seesAll())) {
-                writeNotices(
-                        json,
-                        notice.folder().map(ArchiveFolder::name).orElse(null),
-                        List.of(notice.message()));
-            }
-        }
+
         for (ArchiveFolder folder : view.folders()) {
             writeNotices(json, folder.name(), folder.notices().messages());
         }

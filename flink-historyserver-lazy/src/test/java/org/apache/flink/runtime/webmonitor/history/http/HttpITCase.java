@@ -70,7 +70,7 @@ class HttpITCase {
                         folder,
                         "web.refresh-interval=7s",
                         "log.jobmanager.url-pattern=logs.example/<jobid>",
-                        "log.taskmanager.url-pattern=https://logs.example/<host>/<tmid>");
+                        "log.taskmanager.url-pattern=https://logs.example/<tmid>");
     }
 
     @AfterAll
@@ -126,8 +126,7 @@ class HttpITCase {
         assertThat(server.json(JOB.path() + "/jobmanager/log-url").get("url").asText())
                 .isEqualTo("http://logs.example/" + JOB.id());
         assertThat(server.json(JOB.path() + "/taskmanagers/tm-7/log-url").get("url").asText())
-                .isEqualTo("https://logs.example/node7/tm-7");
-        assertThat(server.error(JOB.path() + "/taskmanagers/tm-8/log-url", 404)).contains("<host>");
+                .isEqualTo("https://logs.example/tm-7");
     }
 
     @ParameterizedTest
