@@ -18,10 +18,12 @@ package org.apache.flink.runtime.webmonitor.history;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.rest.CleanupStatus;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
@@ -53,6 +55,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     private final HistoryServerStorage storage;
     private final Catalog catalog;
     private final ArchiveScanner scanner;
+    private final Cleanup cleanup;
     private final RestApi rest;
     private final Features features;
     private final Clock clock;
@@ -83,7 +86,9 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
             keptCatalog =
                     settings.isStoreKept() ? new KeptCatalog(storage, catalog, scanner) : null;
             hasRestored = keptCatalog != null && keptCatalog.restore();
+            cleanup = new Cleanup(setup.stockLimits, catalog, scanner, setup.limits, clock);
             rest = new RestApi(setup.web, this);
+            rest.addToStatus(new CleanupStatus(cleanup));
             features = new Features(setup.features, this, rest);
             features.install();
         } catch (IOException | RuntimeException e) {
@@ -95,6 +100,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     /** Starts to scan and load, and starts the features. */
     void start(InetSocketAddress address) {
         features.started(address);
+        cleanup.start();
         long interval = setup.settings.refreshInterval().toMillis();
         features.prepare()
                 .completeOnTimeout(null, PREPARE_SECONDS, TimeUnit.SECONDS)
@@ -144,6 +150,11 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     }
 
     @Override
+    public Cleanup cleanup() {
+        return cleanup;
+    }
+
+    @Override
     public ServerSettings settings() {
         return setup.settings;
     }
@@ -182,6 +193,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
         timer.shutdownNow();
         maintenance.shutdown();
         rest.close();
+        cleanup.close();
         features.close();
         scanner.close();
         fetch.close();

@@ -25,6 +25,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.Sources;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
+import org.apache.flink.runtime.webmonitor.history.cleanup.StockLimits;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
@@ -78,6 +79,7 @@ final class HistoryServerSetup {
     final ServerSettings settings;
     final WebSettings web;
     final ReadLimits limits;
+    final StockLimits stockLimits;
     final List<Feature> features;
     final LazyArchiveFetcher fetcher;
     final String mode;
@@ -122,6 +124,7 @@ final class HistoryServerSetup {
         settings = new ServerSettings(configuration);
         web = new WebSettings(configuration);
         limits = ReadLimits.from(configuration);
+        stockLimits = new StockLimits(configuration);
         for (Feature feature : features) {
             feature.configure(configuration, settings);
             feature.summaryFolder().ifPresent(settings::requireApartFromStore);
@@ -137,6 +140,7 @@ final class HistoryServerSetup {
         List<ConfigOption<?>> known = OptionValues.declaredBy(LazyHistoryServerOptions.class);
         known.add(NewerStockOptions.CLEAN_EXPIRED_APPLICATIONS);
         known.addAll(STOCK_OPTIONS);
+        known.addAll(StockLimits.OPTIONS);
         features.forEach(feature -> known.addAll(feature.options()));
         for (String key : options.unknownKeys("historyserver.", known)) {
             LOG.warn(

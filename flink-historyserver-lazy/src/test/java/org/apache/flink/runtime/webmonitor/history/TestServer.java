@@ -23,8 +23,6 @@ import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
 import org.apache.flink.runtime.webmonitor.history.http.WebServer;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
-import org.apache.flink.runtime.webmonitor.history.retention.Retention;
-import org.apache.flink.runtime.webmonitor.history.retention.RetentionFeature;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
@@ -38,7 +36,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -59,6 +56,9 @@ public final class TestServer implements AutoCloseable {
     private final HistoryServerRuntime runtime;
     private final WebServer web;
 
+    /** Whether a retention limit is set, for which jobs' types are read after the scan. */
+    private final boolean readsTypes;
+
     /**
      * Starts a server that has not scanned yet.
      *
@@ -78,6 +78,10 @@ public final class TestServer implements AutoCloseable {
     }
 
     private TestServer(HistoryServerSetup setup) throws IOException {
+        readsTypes =
+                setup.configuration.keySet().stream()
+                        .anyMatch(
+                                key -> key.matches("historyserver.retention.(batch|streaming).*"));
         runtime = new HistoryServerRuntime(setup, clock);
         web = new WebServer(setup.web, runtime.rest().handler());
         runtime.features().prepare().join();
@@ -109,10 +113,6 @@ public final class TestServer implements AutoCloseable {
         return runtime.features();
     }
 
-    public Optional<Retention> retention() {
-        return features().feature(RetentionFeature.class).map(RetentionFeature::retention);
-    }
-
     public ManualClock clock() {
         return clock;
     }
@@ -130,20 +130,18 @@ public final class TestServer implements AutoCloseable {
     /** Refreshes the list, applies retention and waits for background loads. */
     public TestServer settle() throws Exception {
         scan();
-        if (retention().filter(Retention::hasPolicy).isPresent()) {
+        if (readsTypes) {
             await(() -> runtime.catalog().all().noneMatch(CatalogEntry::awaitsType));
         }
         for (ArchiveFolder folder : runtime.scanner().folders()) {
-            if (retention().isPresent()) {
-                retention().get().clean(folder).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-            }
+            runtime.cleanup().clean(folder).get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         }
         return maintain();
     }
 
     public TestServer maintain() throws Exception {
         for (int pass = 0; pass < 2; pass++) {
-            retention().ifPresent(retention -> retention.updateList(Duration.ZERO));
+            runtime.features().tasks().keySet().forEach(Runnable::run);
             runtime.fetch().filtersChanged();
             runtime.fetch().maintain();
             await(() -> runtime.fetch().pendingLoads() == 0);

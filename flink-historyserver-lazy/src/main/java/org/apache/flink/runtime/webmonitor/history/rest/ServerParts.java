@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.rest;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
@@ -34,6 +35,8 @@ public interface ServerParts {
     ArchiveScanner scanner();
 
     FetchService fetch();
+
+    Cleanup cleanup();
 
     ServerSettings settings();
 

@@ -16,8 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.retention;
 
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
 
 import java.time.Duration;
@@ -27,8 +27,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** The kinds of a job's detail, which age on their own terms. */
-@Internal
-public enum Artifact {
+enum Artifact {
     METRICS("subtask attempts, times and accumulators", options -> options.metricsTtl),
     VERTICES("per-vertex detail and separate plan", options -> options.verticesTtl),
     CHECKPOINTS("checkpoint details", options -> options.checkpointsTtl),
@@ -43,7 +42,13 @@ public enum Artifact {
 
     private static final String VERTICES_PREFIX = "/vertices/";
     private static final Set<String> SUMMARY =
-            Set.of("", "/config", "/jobmanager/config", "/checkpoints/config", SummaryNote.ENTRY);
+            Set.of(
+                    "",
+                    "/config",
+                    "/jobmanager/config",
+                    "/checkpoints/config",
+                    SummaryNote.ENTRY,
+                    SummaryOrigin.ENTRY);
 
     private final String description;
 
@@ -59,7 +64,7 @@ public enum Artifact {
      * Returns the kind of an entry, or empty if all of it belongs to the summary. Of {@code
      * /checkpoints} and {@code /exceptions} a part does.
      */
-    public static Optional<Artifact> of(String entryName) {
+    static Optional<Artifact> of(String entryName) {
         if (SUMMARY.contains(entryName)) {
             return Optional.empty();
         }
@@ -93,7 +98,7 @@ public enum Artifact {
     }
 
     /** Returns the name that options and reports use. */
-    public String key() {
+    String key() {
         return name().toLowerCase(Locale.ROOT);
     }
 

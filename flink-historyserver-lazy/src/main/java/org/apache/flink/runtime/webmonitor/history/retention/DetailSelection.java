@@ -16,20 +16,22 @@
 
 package org.apache.flink.runtime.webmonitor.history.retention;
 
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
+import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.compat.RootException;
+import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
+import org.apache.flink.util.function.FunctionWithException;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,14 +39,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
 /**
  * What is left of one job's entries at one moment. It learns the latest checkpoints from the
  * entries that it is shown, so an instance serves one archive, on one thread.
  */
-@Internal
-public final class DetailSelection {
+final class DetailSelection {
+
+    private static final int MAX_PLACEMENT_BYTES = 8 << 20;
 
     /** The kinds that are past their ttl, each with the option. */
     private final Map<Artifact, String> expired;
@@ -57,23 +59,28 @@ public final class DetailSelection {
     /** Flink's UI takes the paths of the latest checkpoint and savepoint from these entries. */
     private final Set<String> restoreEntries = new HashSet<>();
 
+    /** The entries that give a TaskManager's id, where an old archive's exception lacks it. */
+    private final Map<String, byte[]> placement = new HashMap<>();
+
+    private long placementBytes;
+
     DetailSelection(Map<Artifact, String> expired, Map<Artifact, Limit> windows) {
         this.expired = expired;
         this.windows = windows;
     }
 
     /** Returns whether nothing is dropped. */
-    public boolean keepsAll() {
+    boolean keepsAll() {
         return expired.isEmpty() && windows.isEmpty();
     }
 
     /** Returns whether the last of the detail has expired. */
-    public boolean isSummaryOnly() {
+    boolean isSummaryOnly() {
         return expired.size() == Artifact.values().length;
     }
 
     /** Returns the option that drops entries of a kind, or parts of them, if one does. */
-    public Optional<String> optionOf(Artifact artifact) {
+    Optional<String> optionOf(Artifact artifact) {
         return Optional.ofNullable(windows.get(artifact))
                 .map(window -> window.option)
                 .or(() -> Optional.ofNullable(expired.get(artifact)));
@@ -99,25 +106,24 @@ public final class DetailSelection {
     }
 
     /**
-     * Reads ahead what {@link #select} has to know, so that the order of entries does not matter.
-     * Without this, a checkpoint's details are kept only if they follow the list of checkpoints.
+     * Takes note of an entry in a first pass over the archive, so that the order of entries does
+     * not matter to {@link #select}. Without that pass, a checkpoint's details are kept only if
+     * they follow the list of checkpoints.
      */
-    public void prepare(ArchiveFile file, ReadLimits limits) throws ArchiveException {
-        if (optionOf(Artifact.CHECKPOINTS).isEmpty()) {
-            return;
-        }
-        try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
-            while (reader.next()) {
-                if (reader.path().name().equals(Artifact.CHECKPOINTS_ENTRY)) {
-                    select(Artifact.CHECKPOINTS_ENTRY, reader.content());
-                    return;
-                }
-            }
+    void learn(EntryPath path, byte[] content) {
+        String name = path.name();
+        if (name.equals(Artifact.CHECKPOINTS_ENTRY)) {
+            select(name, content);
+        } else if ((name.isEmpty() || LogFacts.isTaskManagersEntry(name))
+                && isSummaryOnly()
+                && placementBytes + content.length <= MAX_PLACEMENT_BYTES) {
+            placement.put(name, content);
+            placementBytes += content.length;
         }
     }
 
     /** Returns what is left of an entry: the same array if all of it is. */
-    public Optional<byte[]> select(String name, byte[] content) {
+    Optional<byte[]> select(String name, byte[] content) {
         Artifact artifact = Artifact.of(name).orElse(null);
         if (artifact == null || !(expired.containsKey(artifact) || windows.containsKey(artifact))) {
             return Optional.of(content);
@@ -126,7 +132,7 @@ public final class DetailSelection {
             return Optional.of(shorten(content, this::shortenCheckpoints));
         }
         if (name.equals(Artifact.EXCEPTIONS_ENTRY)) {
-            return Optional.of(shorten(content, this::shortenExceptions));
+            return Optional.of(shorten(content, entry -> shortenExceptions(entry, content)));
         }
         boolean isKept =
                 artifact == Artifact.CHECKPOINTS
@@ -141,10 +147,11 @@ public final class DetailSelection {
         return name.substring(start, end < 0 ? name.length() : end);
     }
 
-    private static byte[] shorten(byte[] content, Predicate<JsonNode> change) {
+    private static byte[] shorten(
+            byte[] content, FunctionWithException<JsonNode, Boolean, IOException> change) {
         try {
             JsonNode entry = Json.tree(content);
-            return change.test(entry) ? Json.mapper().writeValueAsBytes(entry) : content;
+            return change.apply(entry) ? Json.mapper().writeValueAsBytes(entry) : content;
         } catch (IOException e) {
             // What is not understood is kept.
             return content;
@@ -154,7 +161,7 @@ public final class DetailSelection {
     private boolean shortenCheckpoints(JsonNode entry) {
         Limit window = windows.get(Artifact.CHECKPOINTS);
         JsonNode history = entry.path("history");
-        boolean changed = keepLatest(history, "id", window == null ? 0 : window.value);
+        boolean changed = keepLatest(history, "id", window == null ? 0 : window.value, null);
         history.forEach(checkpoint -> latestCheckpoints.add(checkpoint.path("id").asText()));
         for (String latest : List.of("completed", "savepoint", "failed")) {
             restoreEntries.add(
@@ -164,39 +171,80 @@ public final class DetailSelection {
         return changed;
     }
 
-    private boolean shortenExceptions(JsonNode entry) {
+    /** Keeps the root exception and the task that threw it, or else the window of the latest. */
+    private boolean shortenExceptions(JsonNode entry, byte[] content) throws IOException {
         Limit window = windows.get(Artifact.EXCEPTIONS);
+        long count = window == null ? 0 : window.value;
+        RootException root =
+                RootException.of(
+                                name ->
+                                        Optional.ofNullable(
+                                                name.equals(Artifact.EXCEPTIONS_ENTRY)
+                                                        ? content
+                                                        : placement.get(name)))
+                        .orElse(null);
         JsonNode history = entry.path("exceptionHistory");
+        boolean changed = false;
         // From Flink 2.0 the root exception is nowhere but at the head of the history.
-        boolean changed =
-                keepLatest(history.path("entries"), "timestamp", window == null ? 1 : window.value);
-        if (changed) {
+        if (keepLatest(history.path("entries"), "timestamp", Math.max(count, 1), null)) {
             ((ObjectNode) history).put("truncated", true);
+            changed = true;
         }
+        JsonNode latest = history.at("/entries/0");
+        JsonNode concurrent = latest.path("concurrentExceptions");
+        JsonNode ofTasks = entry.path("all-exceptions");
         if (window == null) {
-            changed |= keepLatest(history.at("/entries/0/concurrentExceptions"), "timestamp", 0);
+            changed |= keepLatest(concurrent, "timestamp", 0, thrower(concurrent, root));
         }
-        if (keepLatest(
-                entry.path("all-exceptions"), "timestamp", window == null ? 0 : window.value)) {
+        if (keepLatest(ofTasks, "timestamp", count, thrower(ofTasks, root))) {
             ((ObjectNode) entry).put("truncated", true);
             changed = true;
+        }
+        // Old archives have the id only in the vertices' entries, which a summary drops.
+        String taskManager = root == null ? null : root.taskManagerId().orElse(null);
+        for (Iterable<JsonNode> exceptions : List.of(List.of(latest), concurrent, ofTasks)) {
+            JsonNode thrower = thrower(exceptions, root);
+            if (taskManager != null && thrower != null && !thrower.has("taskManagerId")) {
+                ((ObjectNode) thrower).put("taskManagerId", taskManager);
+                changed = true;
+            }
         }
         return changed;
     }
 
+    @Nullable
+    private static JsonNode thrower(Iterable<JsonNode> exceptions, @Nullable RootException root) {
+        if (root == null || root.endpoint().isEmpty()) {
+            return null;
+        }
+        for (JsonNode each : exceptions) {
+            String task = each.path(each.has("taskName") ? "taskName" : "task").asText("");
+            String place = each.path(each.has("endpoint") ? "endpoint" : "location").asText("");
+            if (task.equals(root.task().orElse("")) && place.equals(root.endpoint().get())) {
+                return each;
+            }
+        }
+        return null;
+    }
+
     /**
      * Shortens an array to its latest elements, the latest first. Returns whether it was longer.
+     *
+     * @param pinned an element that stays in any case, and comes first
      */
-    private static boolean keepLatest(JsonNode array, String orderField, long count) {
-        if (!array.isArray() || array.size() <= count) {
+    private static boolean keepLatest(
+            JsonNode array, String orderField, long count, @Nullable JsonNode pinned) {
+        long kept = Math.max(count, pinned == null ? 0 : 1);
+        if (!array.isArray() || array.size() <= kept) {
             return false;
         }
         List<JsonNode> elements = new ArrayList<>();
         array.forEach(elements::add);
         elements.sort(
-                Comparator.comparingLong((JsonNode element) -> element.path(orderField).asLong())
+                Comparator.comparing((JsonNode element) -> element.equals(pinned))
+                        .thenComparingLong(element -> element.path(orderField).asLong())
                         .reversed());
-        ((ArrayNode) array).removeAll().addAll(elements.subList(0, (int) count));
+        ((ArrayNode) array).removeAll().addAll(elements.subList(0, (int) kept));
         return true;
     }
 }

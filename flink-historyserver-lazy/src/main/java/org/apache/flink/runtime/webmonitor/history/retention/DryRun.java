@@ -19,17 +19,22 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
+import org.apache.flink.runtime.webmonitor.history.cleanup.Completeness;
+import org.apache.flink.runtime.webmonitor.history.cleanup.FolderCleaner;
+import org.apache.flink.runtime.webmonitor.history.cleanup.KeptException;
 
-import java.io.ByteArrayOutputStream;
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -54,73 +59,85 @@ public final class DryRun {
     }
 
     /** Reads what the policy judges a job by. */
-    public Job readHead(ArchiveFile file) throws ArchiveException {
+    public Job readHead(ArchiveFile file, String source) throws ArchiveException {
         ListRow row = ListRow.read(file, limits);
-        return new Job(
-                file, row, row.type() == JobType.UNKNOWN ? JobType.read(file, limits) : row.type());
+        JobType type = row.type() == JobType.UNKNOWN ? JobType.read(file, limits) : row.type();
+        if (policy.countsJobs()) {
+            Completeness.check(file, limits);
+        }
+        return new Job(file, source, row, new JobAge(file, row, type, now));
     }
 
     /** Returns those of one folder's jobs that would go as a whole, each with the option. */
     public Map<Job, String> expired(Collection<Job> jobs) {
-        return policy.expired(jobs, job -> job.row, job -> job.type, now);
+        Map<Job, JobAge> ages = new HashMap<>();
+        jobs.forEach(job -> ages.put(job, job.age));
+        return policy.expired(ages, job -> true, now);
     }
 
     /** Reads a job to its end, since one that is damaged stays, and counts all of it. */
     public Saving ofExpired(Job job, String option) throws ArchiveException {
-        Drop drop = new Drop(job.type, WHOLE_JOB, option, policy.changesArchives());
-        try (ArchiveReader reader = ArchiveReader.open(job.file, limits)) {
-            while (reader.next()) {
-                drop.entries++;
-                drop.bytes += sizeOf(reader.path(), reader.content());
-            }
-        }
-        return new Saving(List.of(drop), policy.changesArchives() ? job.file.length() : 0);
+        Drop drop = new Drop(job.age.type, WHOLE_JOB, option, mayDelete(job));
+        WholeRead.of(job.file, limits, (path, content) -> drop.add(sizeOf(path, content)));
+        return new Saving(List.of(drop), mayDelete(job) ? job.file.length() : 0, whyKept(job));
     }
 
     /** Counts the detail that would go of a job that stays. */
     public Saving ofDetail(Job job) throws ArchiveException {
-        DetailSelection detail = policy.detailOf(job.type, job.row.endTime(), now);
+        DetailSelection detail = policy.detailOf(job.age.type, job.age.time, now);
         if (detail.keepsAll()) {
-            return new Saving(List.of(), 0);
+            return new Saving(List.of(), 0, null);
         }
-        boolean isSummarised = policy.changesArchives() && detail.isSummaryOnly();
+        boolean isSummarised = mayDelete(job) && detail.isSummaryOnly();
+        long freed = isSummarised ? job.file.length() - summarySize(job, detail) : 0;
         Map<Artifact, Drop> drops = new EnumMap<>(Artifact.class);
-        detail.prepare(job.file, limits);
-        try (ArchiveReader reader = ArchiveReader.open(job.file, limits)) {
-            while (reader.next()) {
-                EntryPath path = reader.path();
-                byte[] content = reader.content();
-                byte[] left = detail.select(path.name(), content).orElse(null);
-                if (left != content) {
-                    Drop drop =
-                            drops.computeIfAbsent(
-                                    Artifact.of(path.name()).orElseThrow(),
-                                    artifact ->
-                                            new Drop(
-                                                    job.type,
-                                                    artifact.key(),
-                                                    detail.optionOf(artifact).orElseThrow(),
-                                                    isSummarised));
-                    // A summary holds the rest of a shortened entry. The store holds none of it.
-                    long kept = isSummarised && left != null ? sizeOf(path, left) : 0;
-                    drop.entries++;
-                    drop.bytes += sizeOf(path, content) - kept;
-                }
-            }
-        }
+        WholeRead.of(
+                job.file,
+                limits,
+                (path, content) -> {
+                    byte[] left = detail.select(path.name(), content).orElse(null);
+                    if (left != content) {
+                        Artifact artifact = Artifact.of(path.name()).orElseThrow();
+                        String option = detail.optionOf(artifact).orElseThrow();
+                        // A summary holds the rest of a shortened entry. The store holds none of
+                        // it.
+                        long kept = isSummarised && left != null ? sizeOf(path, left) : 0;
+                        drops.computeIfAbsent(
+                                        artifact,
+                                        any ->
+                                                new Drop(
+                                                        job.age.type,
+                                                        artifact.key(),
+                                                        option,
+                                                        isSummarised))
+                                .add(sizeOf(path, content) - kept);
+                    }
+                });
         return new Saving(
-                List.copyOf(drops.values()),
-                isSummarised ? job.file.length() - summarySize(job, detail) : 0);
+                List.copyOf(drops.values()), freed, detail.isSummaryOnly() ? whyKept(job) : null);
+    }
+
+    private boolean mayDelete(Job job) {
+        return policy.changesArchives() && job.age.hasPlausibleEnd;
+    }
+
+    @Nullable
+    private String whyKept(Job job) {
+        return policy.changesArchives() && !mayDelete(job)
+                ? PolicyRule.implausibleEnd(job.row)
+                : null;
     }
 
     private long summarySize(Job job, DetailSelection detail) throws ArchiveException {
-        ByteArrayOutputStream summary = new ByteArrayOutputStream();
         try {
-            SummaryContent.write(job.file, job.row, detail, limits, now, summary);
+            SummaryOrigin origin = Summary.originOf(job.file, job.source);
+            return Summary.of(job.file, origin, detail, limits, now).bytes.length;
+        } catch (KeptException e) {
+            throw new ArchiveException(
+                    ArchiveException.Reason.UNAVAILABLE, FolderCleaner.describe(e));
         } catch (IOException e) {
             throw ArchiveException.unavailable(e);
         }
-        return summary.size();
     }
 
     private static long sizeOf(EntryPath path, byte[] content) {
@@ -131,29 +148,37 @@ public final class DryRun {
         return size;
     }
 
-    /** A job's archive, with its row and its type. */
+    /** A job's archive, with what its head says. */
     public static final class Job {
-        private final ArchiveFile file;
-        private final ListRow row;
-        private final JobType type;
 
-        private Job(ArchiveFile file, ListRow row, JobType type) {
+        private final ArchiveFile file;
+        private final String source;
+        private final ListRow row;
+        private final JobAge age;
+
+        private Job(ArchiveFile file, String source, ListRow row, JobAge age) {
             this.file = file;
+            this.source = source;
             this.row = row;
-            this.type = type;
+            this.age = age;
         }
     }
 
     /** What would go of one job. */
     public static final class Saving {
+
         public final List<Drop> drops;
 
         /** By how much the archive and summary folders together would shrink. */
         public final long fileBytes;
 
-        private Saving(List<Drop> drops, long fileBytes) {
+        /** Why the archive would stay although it is due, if so. */
+        @Nullable public final String keptBecause;
+
+        private Saving(List<Drop> drops, long fileBytes, @Nullable String keptBecause) {
             this.drops = drops;
             this.fileBytes = fileBytes;
+            this.keptBecause = keptBecause;
         }
     }
 
@@ -174,6 +199,11 @@ public final class DryRun {
             this.artifact = artifact;
             this.option = option;
             this.isFromArchives = isFromArchives;
+        }
+
+        private void add(long entryBytes) {
+            entries++;
+            bytes += entryBytes;
         }
 
         public long entries() {

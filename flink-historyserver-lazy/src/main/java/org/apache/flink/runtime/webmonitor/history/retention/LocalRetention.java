@@ -22,9 +22,12 @@ import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.fetch.EntryFilter;
+import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -35,39 +38,71 @@ import java.util.stream.Collectors;
 /** Applies the policy to the list and to the store. It touches no file. Thread-safe. */
 final class LocalRetention {
 
+    /** While the catalog keeps changing, updating the list takes at most 1/N of the time. */
+    private static final int REST_FACTOR = 10;
+
     private final RetentionPolicy policy;
+    private final ServerParts server;
     private final Catalog catalog;
+    private final Cleanup cleanup;
     private final Clock clock;
 
-    LocalRetention(RetentionPolicy policy, Catalog catalog, Clock clock) {
+    // Guarded by this.
+    private long updatedChangeCount = -1;
+    private Instant nextUpdate = Instant.MIN;
+    private Instant restUntil = Instant.MIN;
+
+    LocalRetention(RetentionPolicy policy, ServerParts server) {
         this.policy = policy;
-        this.catalog = catalog;
-        this.clock = clock;
+        this.server = server;
+        this.catalog = server.catalog();
+        this.cleanup = server.cleanup();
+        this.clock = server.clock();
     }
 
-    /** Takes what has expired off the list, and puts back what no longer has. */
-    void updateList() {
+    static JobAge ageOf(CatalogEntry entry, Instant now) {
+        return new JobAge(
+                entry.file(),
+                entry.isServable() ? entry.row() : null,
+                entry.type().orElse(JobType.UNKNOWN),
+                now);
+    }
+
+    /**
+     * Takes what has expired off the list, and puts back what no longer has: after a change of the
+     * catalog, and once per refresh interval as jobs age.
+     */
+    synchronized void updateListIfDue() {
         Instant now = clock.instant();
+        long changeCount = catalog.changeCount();
+        if (now.isBefore(restUntil)
+                || (changeCount == updatedChangeCount && now.isBefore(nextUpdate))) {
+            return;
+        }
+        updatedChangeCount = changeCount;
+        nextUpdate = now.plus(server.settings().refreshInterval());
         catalog.all()
                 .filter(CatalogEntry::isServable)
                 .collect(Collectors.groupingBy(CatalogEntry::folder))
                 .values()
                 .forEach(entries -> updateFolder(entries, now));
+        server.fetch().filtersChanged();
+        restUntil = now.plus(Duration.between(now, clock.instant()).multipliedBy(REST_FACTOR));
     }
 
     private void updateFolder(List<CatalogEntry> entries, Instant now) {
-        List<CatalogEntry> typedJobs =
-                entries.stream()
-                        .filter(entry -> isJob(entry) && entry.type().isPresent())
-                        .collect(Collectors.toList());
-        Map<CatalogEntry, String> expired =
-                policy.expired(typedJobs, CatalogEntry::row, job -> job.type().orElseThrow(), now);
-        typedJobs.forEach(job -> catalog.setExpired(job, expired.containsKey(job)));
+        Map<CatalogEntry, JobAge> typedJobs = new HashMap<>();
+        entries.stream()
+                .filter(entry -> isJob(entry) && entry.type().isPresent())
+                .forEach(job -> typedJobs.put(job, ageOf(job, now)));
+        // An incomplete archive counts until PolicyRule finds it, and it stops being servable.
+        Map<CatalogEntry, String> expired = policy.expired(typedJobs, job -> true, now);
+        typedJobs.keySet().forEach(job -> cleanup.setExpired(job, expired.containsKey(job)));
 
         Map<String, Boolean> allExpiredByFolder = new HashMap<>();
         for (CatalogEntry job : entries) {
             if (isJob(job) && job.type().isEmpty() && isTooOld(job, now)) {
-                catalog.setExpired(job, true);
+                cleanup.setExpired(job, true);
             }
             if (isJob(job) && job.isInApplication()) {
                 allExpiredByFolder.merge(
@@ -80,7 +115,7 @@ final class LocalRetention {
             if (!isJob(application)) {
                 String jobs =
                         application.file().directory().child(ArchiveLayout.JOBS).relativePath();
-                catalog.setExpired(
+                cleanup.setExpired(
                         application,
                         allExpiredByFolder.getOrDefault(jobs, isTooOld(application, now)));
             }
@@ -92,16 +127,13 @@ final class LocalRetention {
     }
 
     private boolean isTooOld(CatalogEntry entry, Instant now) {
-        JobType type = entry.type().orElse(JobType.UNKNOWN);
-        return policy.tooOld(type, entry.row().endTime(), now).isPresent();
+        JobAge age = ageOf(entry, now);
+        return policy.tooOld(age.type, age.time, now).isPresent();
     }
 
     /** Returns what of an archive is worth storing now. */
     EntryFilter filterFor(CatalogEntry entry) {
         Instant now = clock.instant();
-        if (!policy.isSet()) {
-            return EntryFilter.ALL;
-        }
         if (entry.isExpired() || (isJob(entry) && isTooOld(entry, now))) {
             return EntryFilter.NONE;
         }
@@ -112,7 +144,7 @@ final class LocalRetention {
         if (type.isEmpty() || (policy.countsJobs() && !entry.hasBeenJudged())) {
             return EntryFilter.UNDECIDED;
         }
-        DetailSelection detail = policy.detailOf(type.get(), entry.row().endTime(), now);
+        DetailSelection detail = policy.detailOf(type.get(), ageOf(entry, now).time, now);
         if (detail.keepsAll() || entry.folder().holdsSummaries()) {
             return EntryFilter.ALL;
         }

@@ -17,14 +17,11 @@
 package org.apache.flink.runtime.webmonitor.history.retention;
 
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.annotation.VisibleForTesting;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
-import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
@@ -34,43 +31,32 @@ import org.apache.flink.runtime.webmonitor.history.http.Response;
 import org.apache.flink.runtime.webmonitor.history.rest.EntryEditor;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 
-import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
-
 import javax.annotation.Nullable;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Applies the retention policy and stock's limits to the list, the store and the archives. */
+/** Applies the retention policy to the list, the store and the archives. */
 @Internal
 public final class RetentionFeature implements Feature {
 
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
 
-    @Nullable private StockLimits stockLimits;
     @Nullable private RetentionPolicy policy;
-    @Nullable private Retention retention;
+    @Nullable private ServerParts server;
+    @Nullable private Summaries summaries;
 
     @Override
     public List<ConfigOption<?>> options() {
-        List<ConfigOption<?>> options = new ArrayList<>(RetentionOptions.all());
-        options.addAll(
-                List.of(
-                        HistoryServerOptions.HISTORY_SERVER_RETAINED_JOBS,
-                        NewerStockOptions.RETAINED_APPLICATIONS,
-                        NewerStockOptions.RETAINED_TTL));
-        return options;
+        return RetentionOptions.all();
     }
 
     @Override
     public void configure(Configuration configuration, ServerSettings settings) {
-        stockLimits = StockLimits.from(configuration);
         policy = new RetentionPolicy(configuration);
     }
 
@@ -81,52 +67,45 @@ public final class RetentionFeature implements Feature {
 
     @Override
     public void install(FeatureContext context) {
-        ServerParts server = context.server();
-        retention =
-                new Retention(
-                        Objects.requireNonNull(policy),
-                        Objects.requireNonNull(stockLimits),
-                        server.catalog(),
-                        server.scanner(),
-                        server.limits(),
-                        server.clock());
-        retention.updateList(Duration.ZERO);
-        server.fetch().setFilters(retention::filterFor);
-        context.repeat(
-                CHECK_INTERVAL,
-                () -> {
-                    if (retention().updateList(server.settings().refreshInterval())) {
-                        server.fetch().filtersChanged();
-                    }
-                });
+        ServerParts parts = context.server();
+        RetentionPolicy configured = Objects.requireNonNull(policy);
+        server = parts;
+        if (configured.changesArchives()) {
+            summaries =
+                    parts.scanner().folders().stream()
+                            .filter(ArchiveFolder::holdsSummaries)
+                            .findAny()
+                            .map(folder -> new Summaries(parts, folder))
+                            .orElse(null);
+            Optional.ofNullable(summaries).ifPresent(parts.cleanup()::addRule);
+        }
+        if (configured.isSet()) {
+            parts.scanner().wantTypes();
+            LocalRetention local = new LocalRetention(configured, parts);
+            parts.fetch().setFilters(local::filterFor);
+            local.updateListIfDue();
+            context.repeat(CHECK_INTERVAL, local::updateListIfDue);
+            if (configured.changesArchives() || configured.countsJobs()) {
+                parts.cleanup().addRule(new PolicyRule(configured, parts, summaries));
+            }
+        }
         context.rest().entries().addEditor(new DroppedEntries());
+        // A gauge, since it falls when a summary is written, before the archive is deleted.
         context.addMetrics(
-                root -> {
-                    MetricGroup group = root.addGroup("retention");
-                    // A gauge, since it falls between the writing of a summary and the deletion
-                    // that follows.
-                    group.gauge("freedArchiveBytes", retention()::freedBytes);
-                });
+                root -> root.addGroup("retention").gauge("freedArchiveBytes", this::freedBytes));
     }
 
     @Override
     public CompletableFuture<Void> prepare() {
-        return retention().prepare();
+        return summaries == null
+                ? CompletableFuture.completedFuture(null)
+                : summaries.createFolder();
     }
 
-    @Override
-    public void started(InetSocketAddress address) {
-        retention().cleanAfterScans();
-    }
-
-    @VisibleForTesting
-    public Retention retention() {
-        return Objects.requireNonNull(retention, "The feature is not installed.");
-    }
-
-    @Override
-    public void close() {
-        retention().close();
+    /** Returns the bytes that deletions have freed, less those of the summaries written. */
+    long freedBytes() {
+        return Objects.requireNonNull(server).cleanup().deleter().freedBytes()
+                - (summaries == null ? 0 : summaries.writtenBytes());
     }
 
     /** Says why a summary lacks an entry. */
@@ -139,7 +118,7 @@ public final class RetentionFeature implements Feature {
                     note.isPresent()
                             ? SummaryNote.explain(note.get(), path.name())
                             : Optional.empty();
-            return reason.map(text -> Response.error(HttpResponseStatus.NOT_FOUND, text));
+            return reason.map(Response::notFound);
         }
     }
 }

@@ -21,9 +21,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.config.Folders;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
@@ -33,8 +31,6 @@ import javax.annotation.Nullable;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,13 +39,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * The operator's policy. Pure and immutable: a job and the time go in, and what to keep comes out.
  *
- * <p>A job of unknown type keeps whatever either type's policy would keep. One without a valid end
- * time has no age, and keeps everything.
+ * <p>A job of unknown type keeps whatever either type's policy would keep.
  */
 @Internal
 public final class RetentionPolicy {
@@ -121,50 +117,62 @@ public final class RetentionPolicy {
     }
 
     /** Returns the option by which a job, or an application, that ended then is too old to keep. */
-    public Optional<String> tooOld(JobType type, long endTime, Instant now) {
+    Optional<String> tooOld(JobType type, long endTime, Instant now) {
         Limit ttl = longest(type, policy -> policy.summary);
         return ttl.hasPassed(endTime, now) ? Optional.of(ttl.option) : Optional.empty();
     }
 
-    /** Returns those of one folder's jobs that are too old or too many, each with its option. */
-    public <T> Map<T, String> expired(
-            Collection<T> jobs, Function<T, ListRow> row, Function<T, JobType> type, Instant now) {
-        Map<T, String> expired = tooMany(jobs, row, type);
-        for (T job : jobs) {
-            tooOld(type.apply(job), row.apply(job).endTime(), now)
-                    .ifPresent(option -> expired.put(job, option));
+    /**
+     * Returns those of one folder's jobs that are too old or too many, each with its option.
+     *
+     * <p>A job counts towards {@code max-jobs} only if its end is plausible and its archive is
+     * complete. Jobs of unknown type are counted among themselves, and copies of a run count once.
+     *
+     * @param isComplete asked only where the answer matters, since it may open the file
+     */
+    <T> Map<T, String> expired(Map<T, JobAge> jobs, Predicate<T> isComplete, Instant now) {
+        Map<T, String> expired = new HashMap<>();
+        Map<Object, List<Map.Entry<T, JobAge>>> counted = new HashMap<>();
+        for (Map.Entry<T, JobAge> job : jobs.entrySet()) {
+            JobAge age = job.getValue();
+            Optional<String> option = tooOld(age.type, age.time, now);
+            if (option.isPresent()) {
+                expired.put(job.getKey(), option.get());
+            } else if (maxJobs(age.type).isSet()) {
+                counted.computeIfAbsent(List.of(age.type, age.group), any -> new ArrayList<>())
+                        .add(job);
+            }
         }
+        counted.values().forEach(group -> addTooMany(group, isComplete, expired));
         return expired;
     }
 
-    /**
-     * Returns the jobs of one folder that are beyond {@code max-jobs}, each with its option. Jobs
-     * of unknown type are counted among themselves, and copies of a job count once.
-     */
-    private <T> Map<T, String> tooMany(
-            Collection<T> jobs, Function<T, ListRow> row, Function<T, JobType> type) {
-        Map<T, String> beyond = new HashMap<>();
-        if (!countsJobs()) {
-            return beyond;
+    private <T> void addTooMany(
+            List<Map.Entry<T, JobAge>> group, Predicate<T> isComplete, Map<T, String> expired) {
+        Limit max = maxJobs(group.get(0).getValue().type);
+        if (group.size() <= max.value) {
+            return;
         }
-        List<T> newestFirst = new ArrayList<>(jobs);
-        newestFirst.removeIf(job -> row.apply(job).endTime() <= 0);
-        newestFirst.sort(Comparator.comparing(row, ListRow.NEWEST_FIRST));
-        Map<JobType, Set<ArchiveId>> kept = new EnumMap<>(JobType.class);
-        for (T job : newestFirst) {
-            Limit max = longest(type.apply(job), policy -> policy.maxJobs);
-            Set<ArchiveId> ids = kept.computeIfAbsent(type.apply(job), any -> new HashSet<>());
-            if (ids.size() < max.value) {
-                ids.add(row.apply(job).id());
-            } else if (!ids.contains(row.apply(job).id())) {
-                beyond.put(job, max.option);
+        group.sort(Map.Entry.comparingByValue(JobAge.NEWEST_FIRST));
+        Set<Object> kept = new HashSet<>();
+        for (Map.Entry<T, JobAge> job : group) {
+            JobAge age = job.getValue();
+            if (kept.size() < max.value) {
+                if (age.hasPlausibleEnd && isComplete.test(job.getKey())) {
+                    kept.add(age.run());
+                }
+            } else if (!kept.contains(age.run())) {
+                expired.put(job.getKey(), max.option);
             }
         }
-        return beyond;
+    }
+
+    private Limit maxJobs(JobType type) {
+        return longest(type, policy -> policy.maxJobs);
     }
 
     /** Returns what is left of a job's detail. */
-    public DetailSelection detailOf(JobType type, long endTime, Instant now) {
+    DetailSelection detailOf(JobType type, long endTime, Instant now) {
         Map<Artifact, String> expired = new EnumMap<>(Artifact.class);
         Map<Artifact, Limit> windows = new EnumMap<>(Artifact.class);
         for (Artifact artifact : endTime > 0 ? Artifact.values() : new Artifact[0]) {

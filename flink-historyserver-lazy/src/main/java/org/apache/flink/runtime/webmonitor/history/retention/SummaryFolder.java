@@ -22,46 +22,47 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.cleanup.KeptException;
 import org.apache.flink.util.OperatingSystem;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Writes summaries so that a crash at any step, or a second server doing the same, loses nothing.
- * It blocks.
+ * Stores summaries so that a crash at any step, or a second server doing the same, loses nothing.
+ * Thread-safe; it blocks.
  *
- * <p>A summary is written under a name of its own, synced, read back, renamed to the job's id and
- * read back again. Nothing whole is ever overwritten: Flink reuses ids, so another summary that has
- * the name is set aside, and the run that ended last gets it.
+ * <p>A summary is named by its job's id if no other run can want that name, and otherwise by a hash
+ * of its content. So no summary is ever overwritten by a different one.
  */
 final class SummaryFolder {
 
-    private static final Logger LOG = LoggerFactory.getLogger(SummaryFolder.class);
+    private static final Pattern DRAFT = Pattern.compile("[0-9a-f]{32}\\.[0-9a-f-]{36}\\.tmp");
 
-    private static final Pattern DRAFT = Pattern.compile("([0-9a-f]{32})\\.[0-9a-f-]{36}\\.tmp");
+    /** The name that release 0.1.0 gave to an earlier run's summary, which no scan lists. */
     private static final Pattern SET_ASIDE =
-            Pattern.compile("[0-9a-f]{32}\\.ended-([0-9]{1,18})\\.[0-9a-f-]{36}");
+            Pattern.compile("[0-9a-f]{32}\\.ended-[0-9]{1,18}\\.[0-9a-f-]{36}");
 
     /** A draft older than this belongs to no running write. */
     private static final Duration DRAFT_LIFE = Duration.ofHours(1);
 
     private final ArchiveDirectory folder;
     private final ReadLimits limits;
+
+    /** Part of the names of this server's drafts, so that a retry overwrites the last one. */
+    private final String writer = UUID.randomUUID().toString();
 
     SummaryFolder(ArchiveDirectory folder, ReadLimits limits) {
         this.folder = folder;
@@ -72,131 +73,68 @@ final class SummaryFolder {
         folder.fileSystem().mkdirs(folder.path());
     }
 
-    /** Returns the summary's size once it is safely in the folder, so that the archive may go. */
-    long write(ArchiveFile source, ListRow row, DetailSelection selection, Instant now)
-            throws IOException {
-        String draft = row.id() + "." + UUID.randomUUID() + ".tmp";
-        SummaryContent written;
-        long size;
-        try {
-            try (FSDataOutputStream out =
-                    folder.fileSystem().create(pathOf(draft), FileSystem.WriteMode.NO_OVERWRITE)) {
-                written = SummaryContent.write(source, row, selection, limits, now, out);
-                size = out.getPos();
-                sync(out);
+    /**
+     * Returns the summary's file name once it is durable and has been read back.
+     *
+     * @param isOnlyRun whether no other run, and no other source, is known to have the job's id
+     */
+    String store(Summary summary, boolean isOnlyRun) throws IOException {
+        String jobId = summary.content.row.id().toString();
+        String hash = summary.content.digest.substring(0, ArchiveId.LENGTH);
+        boolean isTaken = exists(jobId);
+        boolean isThere = isTaken && holds(jobId, summary);
+        String name = isThere || (isOnlyRun && !isTaken) ? jobId : hash;
+        if (name.equals(hash) && exists(hash)) {
+            isThere = holds(hash, summary);
+            if (!isThere) {
+                // Its name says that it is this summary, so it is a damaged copy.
+                folder.fileSystem().delete(pathOf(hash), false);
             }
-            requireHolds(draft, written);
-        } catch (IOException e) {
-            discard(draft);
-            throw e;
         }
-        // From here a failure leaves the draft, which may by now be the only copy.
-        requireHolds(publish(draft, written), written);
+        if (!isThere) {
+            write(name, summary);
+        }
         syncFolder();
-        discard(draft);
-        return size;
-    }
-
-    /** Returns the name that the summary has now. */
-    private String publish(String draft, SummaryContent written) throws IOException {
-        String name = written.row.id().toString();
-        if (exists(name)) {
-            Optional<SummaryContent> other = readIfWhole(name);
-            if (other.isEmpty()) {
-                folder.fileSystem().delete(pathOf(name), false);
-            } else if (other.get().holds(written)) {
-                return name;
-            } else if (other.get().row.endTime() > written.row.endTime()) {
-                name = nameAside(written.row);
-            } else {
-                rename(name, nameAside(other.get().row));
-            }
-        }
-        // If another server has been quicker this may fail, and the read that follows decides.
-        rename(draft, name);
         return name;
     }
 
-    private static String nameAside(ListRow row) {
-        return row.id() + ".ended-" + Math.max(row.endTime(), 0) + '.' + UUID.randomUUID();
-    }
-
-    private void rename(String from, String to) {
-        try {
-            // The local file system would overwrite.
-            if (!exists(to)) {
-                folder.fileSystem().rename(pathOf(from), pathOf(to));
-            }
-        } catch (IOException e) {
-            LOG.debug("Could not rename {} to {} in {}.", from, to, folder, e);
-        }
-    }
-
-    private void requireHolds(String name, SummaryContent written) throws IOException {
-        if (readIfWhole(name).filter(read -> read.holds(written)).isEmpty()) {
-            throw new IOException("Its summary did not read back as it was written.");
-        }
-    }
-
-    /** Returns empty for a file that is surely broken, and throws where that cannot be told. */
-    private Optional<SummaryContent> readIfWhole(String name) throws IOException {
-        try {
-            return Optional.of(
-                    SummaryContent.read(
-                            ArchiveStreams.open(folder.fileSystem(), pathOf(name)), limits));
-        } catch (ArchiveException e) {
-            if (e.reason() == ArchiveException.Reason.INCOMPLETE
-                    || e.reason() == ArchiveException.Reason.MALFORMED) {
-                return Optional.empty();
-            }
-            // Not an ArchiveException, which would be held against the archive.
-            throw new IOException("Its summary cannot be read. " + e.getMessage(), e);
-        }
-    }
-
-    /**
-     * Finishes or removes what a crash left, and deletes set-aside summaries in their time.
-     *
-     * @param tooOld the option, if any, by which a job that ended at a time has expired
-     */
-    void tidy(Instant now, Function<Long, Optional<String>> tooOld) throws IOException {
-        FileStatus[] files = folder.fileSystem().listStatus(folder.path());
-        for (FileStatus file : files == null ? new FileStatus[0] : files) {
-            String name = file.getPath().getName();
-            Matcher draft = DRAFT.matcher(name);
-            Matcher aside = SET_ASIDE.matcher(name);
-            if (draft.matches()) {
-                boolean isAbandoned =
-                        now.toEpochMilli() - file.getModificationTime() > DRAFT_LIFE.toMillis();
-                tidyDraft(name, draft.group(1), isAbandoned);
-            } else if (aside.matches()) {
-                Optional<String> option = tooOld.apply(Long.parseLong(aside.group(1)));
-                if (option.isPresent() && folder.fileSystem().delete(file.getPath(), false)) {
-                    LOG.info(
-                            "Deleted the summary {}/{} because of {}.", folder, name, option.get());
+    private void write(String name, Summary summary) throws IOException {
+        if (isOnS3()) {
+            // An object appears whole. A rename is a copy, which flink-s3-fs-native makes without
+            // the configured encryption.
+            writeFile(name, summary);
+        } else {
+            byte[] unique = (writer + summary.content.digest).getBytes(StandardCharsets.UTF_8);
+            String draft = name + '.' + UUID.nameUUIDFromBytes(unique) + ".tmp";
+            try {
+                writeFile(draft, summary);
+                requireHolds(draft, summary);
+                // The local file system would overwrite what another server has put there.
+                if (!exists(name)
+                        && !folder.fileSystem().rename(pathOf(draft), pathOf(name))
+                        && !exists(name)) {
+                    throw new KeptException("The summary folder refused to rename its summary.");
                 }
+            } finally {
+                folder.fileSystem().delete(pathOf(draft), false);
             }
         }
+        requireHolds(name, summary);
     }
 
-    private void tidyDraft(String draft, String id, boolean isAbandoned) throws IOException {
-        if (isAbandoned || !exists(id)) {
-            Optional<SummaryContent> content = readIfWhole(draft);
-            if (content.isPresent()) {
-                SummaryContent written = content.get().withoutNote();
-                requireHolds(publish(draft, written), written);
-            }
-            if (isAbandoned) {
-                discard(draft);
-            }
-        }
+    private boolean isOnS3() {
+        String scheme = folder.path().toUri().getScheme();
+        return (scheme != null ? scheme : FileSystem.getDefaultFsUri().getScheme())
+                .startsWith("s3");
     }
 
-    private void discard(String draft) {
-        try {
-            folder.fileSystem().delete(pathOf(draft), false);
-        } catch (IOException e) {
-            LOG.debug("Could not delete the draft {} in {}; it is tidied later.", draft, folder, e);
+    private void writeFile(String name, Summary summary) throws IOException {
+        try (FSDataOutputStream out =
+                folder.fileSystem().create(pathOf(name), FileSystem.WriteMode.OVERWRITE)) {
+            out.write(summary.bytes);
+            if (!isOnS3()) {
+                sync(out);
+            }
         }
     }
 
@@ -206,6 +144,58 @@ final class SummaryFolder {
         } catch (UnsupportedOperationException e) {
             // An object store: closing the stream makes the object durable.
         }
+    }
+
+    private void requireHolds(String name, Summary summary) throws IOException {
+        if (!holds(name, summary)) {
+            throw new KeptException("Its summary did not read back as it was written.");
+        }
+    }
+
+    private boolean holds(String name, Summary summary) throws IOException {
+        return readIfWhole(name)
+                .filter(read -> read.content.isSummary)
+                .filter(read -> read.content.digest.equals(summary.content.digest))
+                .isPresent();
+    }
+
+    /** Returns empty for a file that is cut or malformed, and throws where that cannot be told. */
+    private Optional<Summary> readIfWhole(String name) throws IOException {
+        try (InputStream in = ArchiveStreams.open(folder.fileSystem(), pathOf(name))) {
+            return Optional.of(new Summary(in.readAllBytes(), limits));
+        } catch (ArchiveException e) {
+            if (e.reason() == ArchiveException.Reason.INCOMPLETE
+                    || e.reason() == ArchiveException.Reason.MALFORMED) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the drafts that a crash left, and the summaries that release 0.1.0 set aside. */
+    List<String> leftovers(Instant now) throws IOException {
+        List<String> names = new ArrayList<>();
+        FileStatus[] files = folder.fileSystem().listStatus(folder.path());
+        for (FileStatus file : files == null ? new FileStatus[0] : files) {
+            String name = file.getPath().getName();
+            boolean isOld = now.toEpochMilli() - file.getModificationTime() > DRAFT_LIFE.toMillis();
+            if (SET_ASIDE.matcher(name).matches() || (isOld && DRAFT.matcher(name).matches())) {
+                names.add(name);
+            }
+        }
+        return names;
+    }
+
+    /** Removes a leftover. One that may be its run's only summary gets a listed name first. */
+    void tidy(String leftover) throws IOException {
+        Optional<Summary> summary = readIfWhole(leftover);
+        if (SET_ASIDE.matcher(leftover).matches()) {
+            store(summary.orElseThrow(() -> new KeptException("It is unreadable.")), false);
+        } else if (summary.isPresent() && summary.get().content.row.origin().isEmpty()) {
+            // Release 0.1.0 wrote this draft, and could delete the archive while it was one.
+            store(summary.get(), false);
+        }
+        folder.fileSystem().delete(pathOf(leftover), false);
     }
 
     /** On a local disk a rename can otherwise be lost while the deletion that follows it is not. */

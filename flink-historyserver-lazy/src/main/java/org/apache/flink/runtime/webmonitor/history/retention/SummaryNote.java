@@ -37,8 +37,10 @@ import java.util.TreeSet;
  * The entry in which a summary says what was dropped from it, when and by which option:
  *
  * <pre>
- * {"version":1,"time":"…","dropped":{"metrics":"&lt;option&gt;",…},"other-entries":["/…",…]}
+ * {"version":2,"time":"…","dropped":{"metrics":"&lt;option&gt;",…},"other-entries":["/…",…]}
  * </pre>
+ *
+ * <p>A summary of version 1 has the same note, but no {@link SummaryOrigin}.
  */
 @Internal
 public final class SummaryNote {
@@ -66,7 +68,7 @@ public final class SummaryNote {
         return Json.write(
                 json -> {
                     json.writeStartObject();
-                    json.writeNumberField("version", 1);
+                    json.writeNumberField("version", 2);
                     json.writeStringField(
                             "time", Instant.ofEpochSecond(now.getEpochSecond()).toString());
                     json.writeObjectFieldStart("dropped");

@@ -16,6 +16,6 @@
 
 /**
  * What is kept for how long: the policy, which is pure and uses {@code archive} alone, and applying
- * it and stock's limits, as a filter on the store and as deletions. Uses {@code fetch} and below.
+ * it, as a filter on the store and as deletions. Uses {@code fetch} and below.
  */
 package org.apache.flink.runtime.webmonitor.history.retention;

@@ -80,7 +80,7 @@ class ArchiveScopeITCase {
             assertThat(server.error(job.path() + TestArchive.VERTEX + "/taskmanagers", 404))
                     .contains("batch.logs.ttl");
             assertThat(server.error(job.path() + "/never-there", 404)).isEqualTo("File not found.");
-            assertThat(server.retention().orElseThrow().freedBytes())
+            assertThat(server.features().feature(RetentionFeature.class).orElseThrow().freedBytes())
                     .isEqualTo(job.bytes().length - Files.size(summaries.resolve(job.id())));
 
             server.clock().advance(Duration.ofDays(1));
@@ -182,7 +182,7 @@ class ArchiveScopeITCase {
         AtomicInteger calls = new AtomicInteger();
         FaultyFolder.Fault crash =
                 (call, path) -> {
-                    if (Thread.currentThread().getName().startsWith("history-retention")
+                    if (Thread.currentThread().getName().startsWith("history-cleanup")
                             && calls.getAndIncrement() >= crashAt) {
                         throw new IOException("The process has died.");
                     }
@@ -293,7 +293,8 @@ class ArchiveScopeITCase {
                 .close();
 
         assertThat(TestServer.filesIn(folder)).isEqualTo(doubtful);
-        assertThat(TestServer.filesIn(summaries)).isSubsetOf(job.id());
+        assertThat(TestServer.filesIn(summaries))
+                .isEqualTo(option.equals(DETAIL_TTL) ? List.of(job.id()) : List.of());
     }
 
     @Test

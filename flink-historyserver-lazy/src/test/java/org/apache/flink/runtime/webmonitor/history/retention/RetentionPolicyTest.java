@@ -179,6 +179,7 @@ class RetentionPolicyTest {
                 "streaming.max-checkpoints=-1 | streaming.max-checkpoints",
                 "scope=ARCHIVE,batch.logs.ttl=1 d | scope,batch.logs.ttl,summary-dir",
                 "scope=REMOTE | scope",
+                "scope=ALL | scope",
                 "summary-dir=file:///archives/ | summary-dir",
                 "batch.log.ttl=1 d | batch.log.ttl"
             })

@@ -71,11 +71,11 @@ final class RetentionCommand extends Subcommand {
         ArchiveFinder finder = FileSystems.finder(folders, configuration);
         for (int index = 0; index < folders.size(); index++) {
             for (Source source : expand(finder, index)) {
-                judge(dryRun, list(source.path(), false), false);
+                judge(dryRun, source, false);
             }
         }
         if (policy.summaryFolder().isPresent()) {
-            judge(dryRun, list(policy.summaryFolder().get(), true), true);
+            judge(dryRun, new Source(policy.summaryFolder().get(), "", folders.size()), true);
         }
 
         RowWriter output = openOutput(RetentionReport.HEADINGS);
@@ -110,11 +110,12 @@ final class RetentionCommand extends Subcommand {
         return jobs;
     }
 
-    private void judge(DryRun dryRun, Map<ArchiveLocation, ArchiveFile> files, boolean areSummaries)
+    private void judge(DryRun dryRun, Source source, boolean areSummaries)
             throws IOException, InterruptedException {
+        Map<ArchiveLocation, ArchiveFile> files = list(source.path(), areSummaries);
         files.values().forEach(file -> report.countArchive(file.length()));
         Map<ArchiveLocation, DryRun.Job> jobs = new LinkedHashMap<>();
-        readAll(files, dryRun::readHead, jobs::put);
+        readAll(files, file -> dryRun.readHead(file, source.name()), jobs::put);
         Map<DryRun.Job, String> expired = dryRun.expired(jobs.values());
         if (areSummaries) {
             jobs.values().retainAll(expired.keySet());
@@ -125,7 +126,12 @@ final class RetentionCommand extends Subcommand {
                         expired.containsKey(job)
                                 ? dryRun.ofExpired(job, expired.get(job))
                                 : dryRun.ofDetail(job),
-                (archive, saving) -> report.add(saving));
+                (archive, saving) -> {
+                    report.add(saving);
+                    if (saving.keptBecause != null) {
+                        terminal().report(archive + " would stay. " + saving.keptBecause);
+                    }
+                });
     }
 
     private <T, R> void readAll(
