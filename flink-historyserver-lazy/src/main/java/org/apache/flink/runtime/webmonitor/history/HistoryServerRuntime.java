@@ -85,12 +85,12 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
             fetch = new FetchService(context, scanner, setup.maxStoreSize, timer);
             keptCatalog =
                     settings.isStoreKept() ? new KeptCatalog(storage, catalog, scanner) : null;
-            hasRestored = keptCatalog != null && keptCatalog.restore();
             cleanup = new Cleanup(setup.stockLimits, catalog, scanner, setup.limits, clock);
             rest = new RestApi(setup.web, this);
             rest.addToStatus(new CleanupStatus(cleanup));
             features = new Features(setup.features, this, rest);
             features.install();
+            hasRestored = keptCatalog != null && keptCatalog.restore();
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(storage);
             throw e;

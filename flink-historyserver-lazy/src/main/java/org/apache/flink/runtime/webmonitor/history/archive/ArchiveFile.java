@@ -19,9 +19,12 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -35,7 +38,10 @@ public final class ArchiveFile {
     private static final Set<String> SUFFIXES = Set.of("", ".json", ".gz", ".json.gz");
 
     private final ArchiveDirectory directory;
-    private final String name;
+
+    /** Null for the name that Flink gives, which follows from the id and so takes no heap. */
+    @Nullable private final String name;
+
     private final ArchiveId namedId;
     private final long length;
     private final long modificationTime;
@@ -47,7 +53,7 @@ public final class ArchiveFile {
             long length,
             long modificationTime) {
         this.directory = directory;
-        this.name = name;
+        this.name = name.equals(usualName(namedId)) ? null : name;
         this.namedId = namedId;
         this.length = length;
         this.modificationTime = modificationTime;
@@ -58,6 +64,16 @@ public final class ArchiveFile {
             ArchiveDirectory directory, String name, long length, long modificationTime) {
         return idInName(directory, name)
                 .map(id -> new ArchiveFile(directory, name, id, length, modificationTime));
+    }
+
+    /** Describes a recorder's snapshot of a running job, which is not named as an archive is. */
+    public static ArchiveFile snapshot(
+            ArchiveDirectory directory, String name, ArchiveId id, long length, long time) {
+        return new ArchiveFile(directory, name, id, length, time);
+    }
+
+    private static String usualName(ArchiveId id) {
+        return id.kind() == ArchiveKind.JOB ? id.toString() : APPLICATION_SUMMARY;
     }
 
     static Optional<ArchiveId> idInName(ArchiveDirectory directory, String name) {
@@ -76,11 +92,21 @@ public final class ArchiveFile {
     }
 
     public String name() {
-        return name;
+        return name != null ? name : usualName(namedId);
+    }
+
+    /** Returns whether the other file has this one's name, without building either. */
+    public boolean hasSameName(ArchiveFile other) {
+        return namedId.equals(other.namedId) && Objects.equals(name, other.name);
+    }
+
+    /** Returns whether this was made by {@link #snapshot}. */
+    public boolean isSnapshot() {
+        return name != null && idInName(directory, name).isEmpty();
     }
 
     public Path path() {
-        return new Path(directory.path(), name);
+        return new Path(directory.path(), name());
     }
 
     /**
@@ -100,7 +126,7 @@ public final class ArchiveFile {
 
     /** Returns whether stock takes this file for an archive, which it does not with a suffix. */
     public boolean hasStockName() {
-        return name.indexOf('.') < 0;
+        return name == null || name.indexOf('.') < 0;
     }
 
     /**
@@ -117,7 +143,7 @@ public final class ArchiveFile {
     /** Opens the file, without decompressing it. */
     public InputStream open() throws ArchiveException {
         try {
-            return directory.open(name);
+            return directory.open(name());
         } catch (IOException | RuntimeException e) {
             throw ArchiveException.unavailable(e);
         }
@@ -126,6 +152,6 @@ public final class ArchiveFile {
     /** Returns the file's location, for the log and for a terminal. */
     @Override
     public String toString() {
-        return directory + "/" + name;
+        return directory + "/" + name();
     }
 }

@@ -16,11 +16,16 @@
 
 package org.apache.flink.runtime.webmonitor.history.archive;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 
 import javax.annotation.Nullable;
 
+import java.io.DataOutput;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The id of a job or of an application. A lone job and its application differ in kind alone. */
 @PublicEvolving
@@ -30,6 +35,13 @@ public final class ArchiveId implements Comparable<ArchiveId> {
     public static final int LENGTH = 32;
 
     private static final char[] DIGITS = "0123456789abcdef".toCharArray();
+
+    private static final long HASH_FACTOR = 0xbf58476d1ce4e5b9L;
+    private static final long RUN_SEED = 1L << 62;
+    private static final long RUN_FACTOR = 0x9e3779b97f4a7c15L;
+
+    /** Multiplied by {@link #RUN_FACTOR}, it gives 1. */
+    private static final long INVERSE_RUN_FACTOR = 0xf1de83e19937733dL;
 
     private final ArchiveKind kind;
     private final long upper;
@@ -44,6 +56,15 @@ public final class ArchiveId implements Comparable<ArchiveId> {
     /** Parses 32 hexadecimal digits of either case. */
     public static Optional<ArchiveId> parse(ArchiveKind kind, String text) {
         return text.length() == LENGTH ? parseAt(kind, text, 0) : Optional.empty();
+    }
+
+    static ArchiveId read(ArchiveKind kind, ByteBuffer bytes) {
+        return new ArchiveId(kind, bytes.getLong(), bytes.getLong());
+    }
+
+    void write(DataOutput out) throws IOException {
+        out.writeLong(upper);
+        out.writeLong(lower);
     }
 
     /** Parses the id that starts at an offset, whatever follows it. */
@@ -81,6 +102,27 @@ public final class ArchiveId implements Comparable<ArchiveId> {
         return new ArchiveId(otherKind, upper, lower);
     }
 
+    /**
+     * Returns the id of this job's run that started at the given time. Links and stores hold such
+     * ids, so the formula must never change.
+     *
+     * <p>A run's id has the same {@link #hashCode} as its job's, so one hash table finds both.
+     */
+    @Internal
+    public ArchiveId runId(long startTime) {
+        long offset = (startTime + RUN_SEED) * RUN_FACTOR;
+        return new ArchiveId(kind, upper + offset, lower - HASH_FACTOR * offset);
+    }
+
+    /** Returns the start time for which {@link #runId} gives the other id, if there is one. */
+    @Internal
+    public OptionalLong startOfRun(ArchiveId runId) {
+        long startTime = (runId.upper - upper) * INVERSE_RUN_FACTOR - RUN_SEED;
+        return !equals(runId) && runId(startTime).equals(runId)
+                ? OptionalLong.of(startTime)
+                : OptionalLong.empty();
+    }
+
     /** Returns whether the digits start with the given ones, in either case. */
     public boolean startsWith(String prefix) {
         for (int i = 0; i < prefix.length(); i++) {
@@ -105,7 +147,7 @@ public final class ArchiveId implements Comparable<ArchiveId> {
 
     @Override
     public int hashCode() {
-        return Long.hashCode(upper * 31 + lower);
+        return Long.hashCode(upper * HASH_FACTOR + lower);
     }
 
     /** Returns the digits, in lower case. */

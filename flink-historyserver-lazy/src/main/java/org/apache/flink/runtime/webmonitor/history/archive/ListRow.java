@@ -20,58 +20,51 @@ import org.apache.flink.annotation.Internal;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.JsonStringEncoder;
 
-import javax.annotation.Nullable;
-
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * A job's or an application's row in its list. Immutable.
  *
- * <p>A server holds a row for every archive, so a row is small: the fields that differ from job to
- * job are kept as values, and the JSON of all the others is shared between rows that agree in it.
- * Fields that this code does not know are kept too.
+ * <p>A server holds a row for every archive, so a row is small: it has only the fields that differ
+ * from job to job, and shares the others with similar rows. Unknown fields are kept too.
  */
 @Internal
 public final class ListRow {
 
     /** The order of the lists: the latest end first, and the same on every server. */
     public static final Comparator<ListRow> NEWEST_FIRST =
-            Comparator.comparingLong(ListRow::lastTime).reversed().thenComparing(ListRow::id);
+            (a, b) -> {
+                int order = Long.compare(b.lastTime(), a.lastTime());
+                order = order != 0 ? order : a.id.compareTo(b.id);
+                return order != 0 ? order : Long.compare(b.startTime, a.startTime);
+            };
 
     private final ArchiveId id;
-    private final String name;
-    private final String state;
     private final long startTime;
     private final long endTime;
-    private final long duration;
-    private final long lastModification;
-    private final JobType type;
-    private final int jobCount;
-    private final boolean isLegacy;
+    final long lastModification;
+    final byte[] packedName;
+    final SharedFields shared;
 
-    /** The other fields as JSON, each after a comma. */
-    private final String otherFields;
-
-    @Nullable private final SummaryOrigin origin;
-
-    ListRow(ListRowParser parsed, ArchiveId id, String name, String state, String otherFields) {
+    ListRow(
+            ArchiveId id,
+            byte[] packedName,
+            long startTime,
+            long endTime,
+            long lastModification,
+            SharedFields shared) {
         this.id = id;
-        this.name = name;
-        this.state = state.intern();
-        this.startTime = parsed.startTime;
-        this.endTime = parsed.endTime;
-        this.duration = parsed.duration;
-        this.lastModification = parsed.lastModification;
-        this.type = parsed.type;
-        this.jobCount = parsed.jobCount;
-        this.isLegacy = parsed.isLegacy;
-        this.origin = parsed.origin;
-        this.otherFields = otherFields.intern();
+        this.packedName = packedName;
+        this.startTime = startTime;
+        this.endTime = endTime;
+        this.lastModification = lastModification;
+        this.shared = shared;
     }
 
     /** Parses {@code {"jobs":[<row>]}}, which does not say whether the row {@link #isLegacy}. */
@@ -87,17 +80,51 @@ public final class ListRow {
         }
     }
 
+    /** Returns this row with its name filtered, which is the same object if nothing changes. */
+    public ListRow masked(UnaryOperator<String> filter) {
+        String name = name();
+        String masked = filter.apply(name);
+        return masked.equals(name)
+                ? this
+                : copy(id, RowName.pack(masked), shared.copy(true, shared.json).intern());
+    }
+
+    /** Returns an equal row that holds the given id object if it has that id, to save heap. */
+    public ListRow sharing(ArchiveId other) {
+        return other != id && other.equals(id) ? copy(other, packedName, shared) : this;
+    }
+
+    private ListRow copy(ArchiveId newId, byte[] newName, SharedFields fields) {
+        return new ListRow(newId, newName, startTime, endTime, lastModification, fields);
+    }
+
+    /** Returns the id inside the archive, which several runs may have. */
     public ArchiveId id() {
         return id;
     }
 
     public String name() {
-        return name;
+        return RowName.unpack(packedName);
+    }
+
+    /** Returns whether the name has more bytes than this, up to 1,024, without decoding it. */
+    public boolean hasNameLongerThan(int bytes) {
+        return packedName.length > bytes || RowName.isCompressed(packedName);
+    }
+
+    /** Returns whether {@link #masked} has changed the row. */
+    public boolean isMasked() {
+        return shared.isMasked;
+    }
+
+    /** Returns about how many bytes of heap the row's texts take. */
+    public int textSize() {
+        return packedName.length + shared.state.length() + shared.json.length();
     }
 
     /** Returns the state as archived, which may be one that the running Flink does not know. */
     public String state() {
-        return state;
+        return shared.state;
     }
 
     public long startTime() {
@@ -110,32 +137,35 @@ public final class ListRow {
     }
 
     public long duration() {
-        return duration;
+        return endTime - startTime + shared.durationOffset;
     }
 
-    /** Returns the end or, where there is none, the start. */
+    /**
+     * Returns the time at which the job counts in lists, searches and charts: its end or, where the
+     * archive has none, its start. A job that is cancelled while it waits for slots may have none.
+     */
     public long lastTime() {
         return endTime > 0 ? endTime : startTime;
     }
 
     /** Returns the type as the row gives it. Before Flink 2.3, only the job's own entry does. */
     public JobType type() {
-        return type;
+        return shared.type;
     }
 
     /** Returns how many jobs an application has, or 0 for a job. */
     public int jobCount() {
-        return jobCount;
+        return shared.jobCount;
     }
 
     /** Returns where the archive was, if this is a summary's row and the summary says so. */
     public Optional<SummaryOrigin> origin() {
-        return Optional.ofNullable(origin);
+        return Optional.ofNullable(shared.origin);
     }
 
     /** Returns whether it was read from {@code /joboverview}, as very old archives have it. */
     public boolean isLegacy() {
-        return isLegacy;
+        return shared.isLegacy;
     }
 
     /**
@@ -144,21 +174,26 @@ public final class ListRow {
      * @param defaults fields to add where the row lacks them, with their values as JSON
      */
     public void appendTo(StringBuilder json, Map<String, String> defaults) {
+        appendTo(json, id, defaults);
+    }
+
+    /** Appends the row under another id, as an older run is listed. */
+    public void appendTo(StringBuilder json, ArchiveId listedId, Map<String, String> defaults) {
         ArchiveKind kind = id.kind();
-        json.append("{\"").append(kind.idField).append("\":\"").append(id);
-        appendQuoted(json.append("\",\"name\":\""), name);
+        json.append("{\"").append(kind.idField).append("\":\"").append(listedId);
+        appendQuoted(json.append("\",\"name\":\""), name());
         json.append("\",\"start-time\":").append(startTime);
         json.append(",\"end-time\":").append(endTime);
-        json.append(",\"duration\":").append(duration);
-        appendQuoted(json.append(",\"").append(kind.stateField).append("\":\""), state);
+        json.append(",\"duration\":").append(duration());
+        appendQuoted(json.append(",\"").append(kind.stateField).append("\":\""), shared.state);
         json.append('"');
         if (kind == ArchiveKind.JOB) {
             json.append(",\"last-modification\":").append(lastModification);
         }
-        json.append(otherFields);
+        json.append(shared.json);
         defaults.forEach(
                 (field, value) -> {
-                    if (!otherFields.contains('"' + field + "\":")) {
+                    if (!shared.json.contains('"' + field + "\":")) {
                         json.append(",\"").append(field).append("\":").append(value);
                     }
                 });
@@ -178,25 +213,34 @@ public final class ListRow {
 
     /** Returns the entry that {@link #parse} reads: a list of this row alone. */
     public byte[] toOverview(Map<String, String> defaults) {
+        return toOverview(id, defaults);
+    }
+
+    /** Returns a list of this row alone, under another id. */
+    public byte[] toOverview(ArchiveId listedId, Map<String, String> defaults) {
         StringBuilder json = new StringBuilder(512);
-        appendTo(json.append("{\"").append(id.kind().collection()).append("\":["), defaults);
+        appendTo(
+                json.append("{\"").append(id.kind().collection()).append("\":["),
+                listedId,
+                defaults);
         return json.append("]}").toString().getBytes(UTF_8);
     }
 
     /** Returns the form in which to store the row: {@link #parse} reads its origin back too. */
     public byte[] toStored() {
         StringBuilder json = new StringBuilder(512).append('{');
-        if (origin != null) {
+        if (shared.origin != null) {
             json.append("\"origin\":\"");
-            appendQuoted(json, new String(origin.toJson(), UTF_8));
+            appendQuoted(json, new String(shared.originJson(), UTF_8));
             json.append("\",");
         }
         appendTo(json.append('"').append(id.kind().collection()).append("\":["), Map.of());
         return json.append("]}").toString().getBytes(UTF_8);
     }
 
-    /** Returns whether the other row has the same content. */
+    /** Returns whether the other row has the same content, apart from a name that is masked. */
     public boolean sameAs(ListRow other) {
-        return Arrays.equals(toOverview(Map.of()), other.toOverview(Map.of()));
+        ListRow named = isMasked() || other.isMasked() ? copy(id, other.packedName, shared) : this;
+        return Arrays.equals(named.toOverview(Map.of()), other.toOverview(Map.of()));
     }
 }

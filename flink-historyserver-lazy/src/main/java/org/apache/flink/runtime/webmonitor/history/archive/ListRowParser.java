@@ -56,14 +56,14 @@ final class ListRowParser {
     @Nullable private String state;
     private boolean hasCounts;
 
-    long startTime;
-    long endTime;
-    long duration;
-    long lastModification;
-    JobType type = JobType.UNKNOWN;
-    int jobCount;
-    boolean isLegacy;
-    @Nullable SummaryOrigin origin;
+    private long startTime;
+    private long endTime;
+    private long duration;
+    private long lastModification;
+    private JobType type = JobType.UNKNOWN;
+    private int jobCount;
+    private boolean isLegacy;
+    @Nullable private SummaryOrigin origin;
 
     private ListRowParser(ArchiveKind kind, JsonParser parser) {
         this.kind = kind;
@@ -120,12 +120,19 @@ final class ListRowParser {
                         .orElseThrow(() -> malformed("its id is not 32 hexadecimal digits"));
         require(hasCounts, "it lacks '" + countsField() + "'");
         String object = others.toString();
+        SharedFields shared =
+                new SharedFields(
+                        present(state, kind.stateField),
+                        type,
+                        jobCount,
+                        isLegacy,
+                        false,
+                        duration - (endTime - startTime),
+                        ',' + object.substring(1, object.length() - 1),
+                        origin);
+        byte[] packedName = RowName.pack(present(name, "name"));
         return new ListRow(
-                this,
-                parsedId,
-                present(name, "name"),
-                present(state, kind.stateField),
-                ',' + object.substring(1, object.length() - 1));
+                parsedId, packedName, startTime, endTime, lastModification, shared.intern());
     }
 
     private String countsField() {

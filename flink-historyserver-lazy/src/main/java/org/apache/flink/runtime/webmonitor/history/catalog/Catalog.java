@@ -22,42 +22,41 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.util.function.ThrowingConsumer;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry.Flag;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import javax.annotation.Nullable;
-import javax.annotation.concurrent.GuardedBy;
 
-import java.io.IOException;
 import java.time.Clock;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The index of all known archives: which file serves an id, and what the lists hold. Thread-safe.
- * Looking up an id takes no lock, and nothing here touches a file.
+ * The index of all known archives, and the one owner of their {@link EntryState}. Scan, fetch and
+ * retention report facts to it, and learn of changes from its {@link CatalogEvent}s. It calls none
+ * of them, and touches no file.
+ *
+ * <p>Thread-safe. Entries are sharded by job id, and a change locks one shard for a moment.
  */
 @Internal
 public final class Catalog {
 
     private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+    private static final int SHARD_BITS = 8;
 
     private final Clock clock;
-    private final Predicate<CatalogEntry> isStored;
 
     /**
      * The kinds that leave the list with their files, even though the store holds them. As in
@@ -65,285 +64,435 @@ public final class Catalog {
      */
     private final Set<ArchiveKind> cleanedKinds;
 
-    /** Each id's entries, the best first. The lists are immutable. */
-    private final Map<ArchiveId, List<CatalogEntry>> entries = new ConcurrentHashMap<>();
+    final Counts counts = new Counts();
+    private final EventQueue events = new EventQueue();
+    private final SortedList jobs = new SortedList();
+    private final SortedList applications = new SortedList();
+    private final Shard[] shards = new Shard[1 << SHARD_BITS];
+    private final CatalogView everything = new CatalogView(this, null);
+    private final Failures failures = new Failures();
+    private final LargeRows largeRows;
+    private final List<CatalogSection> sections = new CopyOnWriteArrayList<>();
 
-    @GuardedBy("this")
-    private final Set<CatalogEntry> failed = new LinkedHashSet<>();
+    /** For a changed file, its earlier version, which is served until the new head is read. */
+    private final Map<CatalogEntry, CatalogEntry> earlierVersions = new ConcurrentHashMap<>();
 
-    private final KindIndex jobs = new KindIndex();
-    private final KindIndex applications = new KindIndex();
-    private final AtomicLong changes = new AtomicLong();
+    private volatile UnaryOperator<String> nameFilter = UnaryOperator.identity();
+    private Predicate<CatalogEntry> isStored = entry -> false;
+
+    public Catalog(Set<ArchiveKind> cleanedKinds, Clock clock) {
+        this(cleanedKinds, clock, Runtime.getRuntime().maxMemory() / 4);
+    }
+
+    /** To be removed once the store reports through {@link #setStored}. */
+    public Catalog(Set<ArchiveKind> cleanedKinds, Predicate<CatalogEntry> isStored, Clock clock) {
+        this(cleanedKinds, clock);
+        this.isStored = isStored;
+    }
+
+    /** To be removed once the store reports through {@link #setStored}. */
+    public void storeChanged(ArchiveId id) {
+        copiesOf(id).forEach(entry -> setStored(entry, isStored.test(entry)));
+    }
+
+    Catalog(Set<ArchiveKind> cleanedKinds, Clock clock, long heapForLargeRows) {
+        this.cleanedKinds = Set.copyOf(cleanedKinds);
+        this.clock = clock;
+        this.largeRows = new LargeRows(heapForLargeRows);
+        Map<ArchiveKind, SortedList> lists =
+                Map.of(ArchiveKind.JOB, jobs, ArchiveKind.APPLICATION, applications);
+        Arrays.setAll(shards, any -> new Shard(counts, events, lists));
+    }
 
     /**
-     * Creates an empty catalog.
-     *
-     * @param isStored whether the store holds this very version of an archive; it must not block
+     * Has all later changes passed to a subscriber, in order, on a thread that makes changes. It
+     * must be quick and must not block. It may call the catalog.
      */
-    public Catalog(Set<ArchiveKind> cleanedKinds, Predicate<CatalogEntry> isStored, Clock clock) {
-        this.cleanedKinds = Set.copyOf(cleanedKinds);
-        this.isStored = isStored;
-        this.clock = clock;
+    public void subscribe(Consumer<CatalogEvent> subscriber) {
+        events.subscribe(subscriber);
     }
 
-    /** Returns the entry that serves an id or, if none can, the one that says why. */
+    /** Sets what every job's name passes through as its row arrives. Call it before any does. */
+    public void setNameFilter(UnaryOperator<String> filter) {
+        nameFilter = filter;
+    }
+
+    /** Adds a feature's data to what is saved with the catalog. Call it before any is restored. */
+    public void addSection(CatalogSection section) {
+        sections.add(section);
+    }
+
+    public List<CatalogSection> sections() {
+        return List.copyOf(sections);
+    }
+
+    /** Says that a section has new data, so that the catalog is saved again. */
+    public void sectionChanged() {
+        counts.changes.incrementAndGet();
+    }
+
+    /** Returns the view of all sources. */
+    public CatalogView view() {
+        return everything;
+    }
+
+    /** Returns a view of some sources. It caches its lists, so keep it. */
+    public CatalogView view(Predicate<String> isSourceVisible) {
+        return new CatalogView(this, isSourceVisible);
+    }
+
+    /** As {@link CatalogView#find}, for all sources. */
     public Optional<CatalogEntry> find(ArchiveId id) {
-        List<CatalogEntry> copies = entries.get(id);
-        return copies == null ? Optional.empty() : Optional.of(copies.get(0));
+        return everything.find(id);
     }
 
-    /** Returns all entries with an id, the best first. */
+    Optional<CatalogEntry> find(ArchiveId id, Predicate<CatalogEntry> isVisible) {
+        Shard shard = shardOf(id);
+        synchronized (shard) {
+            return Optional.ofNullable(shard.table.find(id, isVisible));
+        }
+    }
+
+    /**
+     * Returns the copies of a run for its run id, and those of all runs for a job id: the newest
+     * run first, its best copy first, and unread files last.
+     */
     public List<CatalogEntry> copiesOf(ArchiveId id) {
-        return entries.getOrDefault(id, List.of());
+        Shard shard = shardOf(id);
+        synchronized (shard) {
+            return shard.table.entriesOf(id);
+        }
     }
 
     /** Returns every entry, in no order. */
     public Stream<CatalogEntry> all() {
-        return entries.values().stream().flatMap(List::stream);
+        return Arrays.stream(shards)
+                .flatMap(
+                        shard -> {
+                            synchronized (shard) {
+                                return shard.table.all().stream();
+                            }
+                        });
     }
 
-    /** Visits every entry, in no order. */
-    public void forEach(ThrowingConsumer<CatalogEntry, IOException> visitor) throws IOException {
-        for (List<CatalogEntry> copies : entries.values()) {
-            for (CatalogEntry entry : copies) {
-                visitor.accept(entry);
-            }
-        }
-    }
-
-    /**
-     * Returns one kind's list, newest first. It is immutable, and the same object until it changes.
-     */
+    /** As {@link CatalogView#list}, for all sources. */
     public List<CatalogEntry> list(ArchiveKind kind) {
-        KindIndex index = indexOf(kind);
-        List<CatalogEntry> list = index.snapshot;
-        if (list == null) {
-            synchronized (this) {
-                list = index.snapshot != null ? index.snapshot : List.copyOf(index.listed);
-                index.snapshot = list;
-            }
-        }
-        return list;
+        return everything.list(kind);
+    }
+
+    /** Returns what any caller may have in a list: each run once for each source that has it. */
+    List<CatalogEntry> listedInAnySource(ArchiveKind kind) {
+        return (kind == ArchiveKind.JOB ? jobs : applications).get();
     }
 
     /** Returns a number that rises whenever a list changes. */
     public long listVersion() {
-        return jobs.version.get() + applications.version.get();
+        return counts.listVersion.get();
     }
 
     /** Returns a number that rises whenever anything here changes. */
     public long changeCount() {
-        return changes.get();
+        return counts.changes.get();
     }
 
-    /** Returns the number of ids that archives were found for, readable or not. */
-    public synchronized int discoveredCount(ArchiveKind kind) {
-        return indexOf(kind).discovered;
+    /** Returns the number of runs, where an id with no readable archive counts as one. */
+    public int discoveredCount(ArchiveKind kind) {
+        return counts.discovered.get(kind);
     }
 
-    public synchronized int listedCount(ArchiveKind kind) {
-        return indexOf(kind).listed.size();
+    public int listedCount(ArchiveKind kind) {
+        return counts.listed.get(kind);
+    }
+
+    /** Returns the number of files whose head has yet to be read. */
+    public int pendingCount() {
+        return counts.pending.get();
+    }
+
+    /** Returns the number of listed jobs by source and state. A pair stays when it falls to 0. */
+    public Map<String, Map<String, Integer>> listedCounts() {
+        Map<String, Map<String, Integer>> bySource = new TreeMap<>();
+        counts.sources.forEach(
+                (source, ofSource) ->
+                        ofSource.listedByState.forEach(
+                                (state, count) ->
+                                        bySource.computeIfAbsent(source, any -> new TreeMap<>())
+                                                .put(state, count.get())));
+        return bySource;
     }
 
     /** Returns the entries whose last read failed, the earliest failure first. */
-    public synchronized List<CatalogEntry> failures() {
-        return List.copyOf(failed);
+    public List<CatalogEntry> failures() {
+        return failures.entries();
     }
 
     /** Adds a file that was found, in place of the given earlier version once its head is read. */
-    public synchronized void add(CatalogEntry entry, @Nullable CatalogEntry earlier) {
-        if (earlier != null && earlier.isPending()) {
-            entry.replaces = earlier.replaces;
-            earlier.replaces = null;
+    public void add(CatalogEntry entry, @Nullable CatalogEntry earlier) {
+        CatalogEntry served = earlier;
+        if (earlier != null && !earlier.hasRow()) {
+            served = earlierVersions.remove(earlier);
             remove(earlier);
-        } else {
-            entry.replaces = earlier;
         }
-        update(entry.id(), copies -> copies.add(entry));
+        if (served != null) {
+            earlierVersions.put(entry, served);
+        }
+        change(
+                entry,
+                shard -> {
+                    counts.pending.incrementAndGet();
+                    events.add(CatalogEvent.Type.FOUND, entry);
+                    shard.add(entry);
+                    return true;
+                });
     }
 
     /** Records a head that was read, and ends any failure. */
-    public synchronized void headRead(CatalogEntry entry, ListRow row) {
-        if (entry.removed) {
+    public void headRead(CatalogEntry entry, ListRow row) {
+        accept(entry, row, null, false);
+    }
+
+    /** Gives a pending entry the row that a kept catalog or the shared index has for it. */
+    public void restored(CatalogEntry entry, ListRow row, @Nullable JobType type) {
+        accept(entry, row, type, true);
+    }
+
+    /** Records that an archive was read to its end, which ends any failure and its back-off. */
+    public void wholeRead(CatalogEntry entry) {
+        failures.forget(entry);
+        accept(entry, entry.row(), null, false);
+    }
+
+    private void accept(
+            CatalogEntry entry, ListRow read, @Nullable JobType type, boolean restored) {
+        if (entry.hasRow()) {
+            change(entry, shard -> recover(shard, entry));
             return;
         }
-        if (entry.row == null) {
-            if (!row.id().equals(entry.id())) {
-                update(entry.id(), copies -> copies.remove(entry));
-            }
-            boolean isFinal = row.type() != JobType.UNKNOWN || row.id().kind() != ArchiveKind.JOB;
-            entry.type = isFinal ? row.type() : null;
-            entry.row = row;
+        ListRow row = read.masked(nameFilter).sharing(entry.file().namedId());
+        if (!largeRows.reserve(row)) {
+            readFailed(entry, largeRows.refusal());
+            return;
         }
-        entry.failure = null;
-        failed.remove(entry);
-        update(entry.id(), copies -> addIfAbsent(copies, entry));
+        // The id inside a file need not be the one in its name, so the entry may change shards.
+        int from = shardIndex(entry.file().namedId());
+        int to = shardIndex(row.id());
+        synchronized (shards[Math.min(from, to)]) {
+            synchronized (shards[Math.max(from, to)]) {
+                if (entry.hasRow() || !entry.state().canBecome(EntryState.READY)) {
+                    largeRows.release(row);
+                    return;
+                }
+                shards[from].takeOut(entry);
+                endWaiting(entry);
+                entry.set(Flag.RESTORED, restored);
+                if (type != null) {
+                    entry.setType(type);
+                }
+                entry.setRow(row);
+                entry.moveTo(EntryState.READY, null);
+                events.add(CatalogEvent.Type.READ, entry);
+                CatalogEntry earlier = earlierVersions.get(entry);
+                if (earlier != null && earlier.jobId().equals(row.id())) {
+                    drop(shards[to], earlier);
+                }
+                shards[to].add(entry);
+                dropRedundantCopies(shards[to], entry);
+                shards[to].publish();
+            }
+        }
+        changed();
         retireEarlierVersion(entry);
     }
 
-    private static void addIfAbsent(List<CatalogEntry> copies, CatalogEntry entry) {
-        if (!copies.contains(entry)) {
-            copies.add(entry);
+    private boolean recover(Shard shard, CatalogEntry entry) {
+        if (entry.state() != EntryState.RETRYING) {
+            return false;
+        }
+        endWaiting(entry);
+        shard.move(entry, EntryState.READY, null, CatalogEvent.Type.READ);
+        return true;
+    }
+
+    /** Stops counting an entry as pending or as failed, just before it changes state. */
+    private void endWaiting(CatalogEntry entry) {
+        if (entry.isPending()) {
+            counts.pending.decrementAndGet();
+        } else {
+            failures.ended(entry);
         }
     }
 
     /** Records the type that an archive gives, which may be that it gives none. */
-    public synchronized void typeRead(CatalogEntry entry, JobType type) {
-        if (entry.type == null) {
-            entry.type = type;
-            changes.incrementAndGet();
-        }
+    public void typeRead(CatalogEntry entry, JobType type) {
+        change(
+                entry,
+                shard -> {
+                    if (entry.type().isPresent()) {
+                        return false;
+                    }
+                    entry.setType(type);
+                    events.add(CatalogEvent.Type.TYPE_READ, entry);
+                    return true;
+                });
     }
 
-    /** Records that an archive was read to its end. */
-    public synchronized void wholeRead(CatalogEntry entry) {
-        entry.failuresInARow = 0;
-        headRead(entry, entry.row());
-    }
-
-    /** Records a failed read. A bad archive leaves the list; an unavailable one stays in it. */
+    /** Records a failed read. A corrupt archive leaves the list; an unavailable one stays in it. */
     public void readFailed(CatalogEntry entry, ArchiveException error) {
-        ArchiveFailure failure;
-        boolean isNews;
-        synchronized (this) {
-            if (entry.removed || entry.gone) {
-                return;
-            }
-            ArchiveFailure earlier = entry.failure;
-            if (earlier != null && !earlier.isTransient()) {
-                return;
-            }
-            failure = new ArchiveFailure(error, clock.instant(), entry.failuresInARow);
-            isNews = entry.failuresInARow++ == 0 || !failure.isTransient();
-            entry.failure = failure;
-            failed.add(entry);
-            update(entry.id(), copies -> {});
-            // An outage says nothing of the new version, so the job keeps its row until it ends.
-            if (!failure.isTransient()) {
-                retireEarlierVersion(entry);
-            }
-        }
-        if (isNews) {
+        boolean isTransient = error.reason() == ArchiveException.Reason.UNAVAILABLE;
+        boolean isRecorded =
+                change(
+                        entry,
+                        shard -> {
+                            if (entry.isGone() || entry.state() == EntryState.CORRUPT) {
+                                return false;
+                            }
+                            if (entry.isPending()) {
+                                counts.pending.decrementAndGet();
+                            }
+                            EntryState retried =
+                                    entry.hasRow() ? EntryState.RETRYING : EntryState.UNAVAILABLE;
+                            shard.move(
+                                    entry,
+                                    isTransient ? retried : EntryState.CORRUPT,
+                                    failures.record(entry, error, clock.instant()),
+                                    CatalogEvent.Type.FAILED);
+                            return true;
+                        });
+        if (isRecorded && (!isTransient || failures.inARow(entry) == 1)) {
             LOG.warn(
                     "Cannot read the archive {}. {} It is tried again {}.",
                     entry,
-                    failure.cause(),
-                    failure.isTransient() ? "later" : "when it changes");
+                    error.getMessage(),
+                    isTransient ? "later" : "when it changes");
             LOG.debug("The failure to read {} in full:", entry, error);
+        }
+        // An outage says nothing of the new version, so the job keeps its row until it ends.
+        if (isRecorded && !isTransient) {
+            retireEarlierVersion(entry);
         }
     }
 
+    /** A readable version replaces the earlier one. Otherwise the store's copy may still serve. */
     private void retireEarlierVersion(CatalogEntry entry) {
-        CatalogEntry earlier = entry.replaces;
-        entry.replaces = null;
-        if (earlier != null) {
+        CatalogEntry earlier = earlierVersions.remove(entry);
+        if (earlier != null && entry.state() == EntryState.READY) {
+            remove(earlier);
+        } else if (earlier != null) {
             fileGone(earlier);
         }
     }
 
     /** Records that a listing no longer has the file. Its job stays while the store holds it. */
-    public synchronized void fileGone(CatalogEntry entry) {
-        entry.gone = true;
-        if (entry.isServable()) {
-            entry.failure = null;
-        }
-        failed.remove(entry);
-        update(entry.id(), copies -> {});
+    public void fileGone(CatalogEntry entry) {
+        change(
+                entry,
+                shard -> {
+                    if (entry.isGone()) {
+                        return false;
+                    }
+                    if (!outlivesItsFile(entry)) {
+                        return drop(shard, entry);
+                    }
+                    endWaiting(entry);
+                    shard.move(entry, EntryState.STORE_ONLY, null, CatalogEvent.Type.FILE_GONE);
+                    dropRedundantCopies(shard, entry);
+                    return true;
+                });
         retireEarlierVersion(entry);
     }
 
+    private boolean outlivesItsFile(CatalogEntry entry) {
+        return entry.isServable()
+                && (entry.is(Flag.STORED) || isStored.test(entry))
+                && !entry.folder().holdsSummaries()
+                && !cleanedKinds.contains(
+                        entry.isInApplication() ? ArchiveKind.APPLICATION : ArchiveKind.JOB);
+    }
+
+    /** Removes a run's store-only copies where their source has a readable file of that run. */
+    private void dropRedundantCopies(Shard shard, CatalogEntry entry) {
+        for (CatalogEntry copy : shard.copiesOfRun(entry)) {
+            if (copy.state() == EntryState.STORE_ONLY && !copy.is(Flag.BEST_IN_SOURCE)) {
+                drop(shard, copy);
+            }
+        }
+    }
+
     /** Removes an entry, whatever the store holds: the server has deleted its file. */
-    public synchronized void remove(CatalogEntry entry) {
-        entry.removed = true;
-        fileGone(entry);
+    public void remove(CatalogEntry entry) {
+        change(entry, shard -> drop(shard, entry));
+        retireEarlierVersion(entry);
+    }
+
+    private boolean drop(Shard shard, CatalogEntry entry) {
+        if (entry.isRemoved()) {
+            return false;
+        }
+        endWaiting(entry);
+        failures.forget(entry);
+        if (entry.hasRow()) {
+            largeRows.release(entry.row());
+        }
+        shard.move(entry, EntryState.REMOVED, null, CatalogEvent.Type.REMOVED);
+        return true;
+    }
+
+    /** Records whether the store holds this version. One whose file is gone leaves with it. */
+    public void setStored(CatalogEntry entry, boolean stored) {
+        change(
+                entry,
+                shard -> {
+                    entry.set(Flag.STORED, stored);
+                    return !stored && entry.state() == EntryState.STORE_ONLY && drop(shard, entry);
+                });
     }
 
     /** Takes a job off the list, or puts it back. It opens by id either way. */
-    public synchronized void setExpired(CatalogEntry entry, boolean expired) {
-        if (entry.expired != expired) {
-            entry.expired = expired;
-            update(entry.id(), copies -> {});
-        }
-        entry.judged = true;
+    public void setExpired(CatalogEntry entry, boolean expired) {
+        change(
+                entry,
+                shard -> {
+                    boolean changes = entry.set(Flag.EXPIRED, expired);
+                    entry.set(Flag.JUDGED, true);
+                    if (changes && entry.isServable()) {
+                        shard.expiryChanged(entry);
+                    }
+                    return changes;
+                });
     }
 
-    /** Learns that what the store holds under an id has changed. */
-    public synchronized void storeChanged(ArchiveId id) {
-        if (copiesOf(id).stream().anyMatch(CatalogEntry::isGone)) {
-            update(id, copies -> {});
-        }
-    }
-
-    /**
-     * Applies a change to an id's entries, and brings everything that follows from them in line.
-     */
-    private void update(ArchiveId id, Consumer<List<CatalogEntry>> change) {
-        List<CatalogEntry> before = copiesOf(id);
-        List<CatalogEntry> copies = new ArrayList<>(before);
-        change.accept(copies);
-        for (Iterator<CatalogEntry> each = copies.iterator(); each.hasNext(); ) {
-            CatalogEntry entry = each.next();
-            if (entry.gone && !outlivesItsFile(entry, copies)) {
-                entry.removed = true;
-                each.remove();
-            }
-        }
-        copies.sort(CatalogEntry.BEST_FIRST);
-
-        KindIndex index = indexOf(id.kind());
-        CatalogEntry best = copies.isEmpty() ? null : copies.get(0);
-        if (best == null) {
-            entries.remove(id);
-        } else {
-            entries.put(id, List.copyOf(copies));
-        }
-        index.relist(before, best != null && best.isServable() && !best.expired ? best : null);
-        index.discovered += (best == null ? 0 : 1) - (before.isEmpty() ? 0 : 1);
-        changes.incrementAndGet();
-    }
-
-    private boolean outlivesItsFile(CatalogEntry entry, List<CatalogEntry> copies) {
-        return !entry.removed
-                && !cleanedKinds.contains(
-                        entry.isInApplication() ? ArchiveKind.APPLICATION : ArchiveKind.JOB)
-                && entry.isServable()
-                && isStored.test(entry)
-                && !entry.folder().holdsSummaries()
-                && copies.stream().noneMatch(copy -> copy.isServable() && !copy.gone);
-    }
-
-    private KindIndex indexOf(ArchiveKind kind) {
-        return kind == ArchiveKind.JOB ? jobs : applications;
-    }
-
-    /** One kind's list. Changed under the catalog's lock. */
-    private static final class KindIndex {
-        final Set<CatalogEntry> listed =
-                new TreeSet<>(Comparator.comparing(CatalogEntry::row, ListRow.NEWEST_FIRST));
-        final AtomicLong version = new AtomicLong();
-        @Nullable volatile List<CatalogEntry> snapshot;
-        int discovered;
-
-        /** Makes the given entry the only one of its id that is listed. */
-        void relist(List<CatalogEntry> copies, @Nullable CatalogEntry wanted) {
-            if (wanted != null && wanted.listed) {
-                return;
-            }
-            boolean changed = wanted != null;
-            for (CatalogEntry copy : copies) {
-                if (copy.listed) {
-                    copy.listed = false;
-                    changed |= listed.remove(copy);
+    /** Makes a change under the entry's lock. The change returns whether it did anything. */
+    private boolean change(CatalogEntry entry, Predicate<Shard> change) {
+        boolean hasChanged;
+        while (true) {
+            Shard shard = shardOf(entry.jobId());
+            synchronized (shard) {
+                // Its head may have been read meanwhile, and have given it another id.
+                if (shard == shardOf(entry.jobId())) {
+                    hasChanged = change.test(shard);
+                    shard.publish();
+                    break;
                 }
             }
-            if (wanted != null) {
-                wanted.listed = true;
-                listed.add(wanted);
-            }
-            if (changed) {
-                snapshot = null;
-                version.incrementAndGet();
-            }
         }
+        if (hasChanged) {
+            changed();
+        }
+        return hasChanged;
+    }
+
+    private void changed() {
+        counts.changes.incrementAndGet();
+        events.deliver();
+        jobs.trimBacklog();
+        applications.trimBacklog();
+    }
+
+    private Shard shardOf(ArchiveId id) {
+        return shards[shardIndex(id)];
+    }
+
+    private static int shardIndex(ArchiveId id) {
+        return IdTable.hash(id) >>> (Integer.SIZE - SHARD_BITS);
     }
 }

@@ -19,8 +19,10 @@ package org.apache.flink.runtime.webmonitor.history.catalog;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 
 import javax.annotation.Nullable;
 
@@ -28,38 +30,60 @@ import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
 
+import static org.apache.flink.util.Preconditions.checkState;
+
 /**
  * What is known about one version of one archive file. A file that changes gets a new entry, so
- * entries are compared by identity. Any thread may read one; only the {@link Catalog} changes it.
+ * entries are compared by identity. Any thread may read one; only the {@link Catalog} changes it,
+ * under the lock of its id's shard.
+ *
+ * <p>There is one for each archive, so its fields are chosen to fit in 40 bytes.
  */
 @Internal
+@SuppressWarnings("EnumOrdinal") // The ordinals never leave the heap.
 public final class CatalogEntry {
 
-    /** Of several entries with one id, the first in this order is served. */
+    /** Of several copies of one run, the first in this order is served. */
     static final Comparator<CatalogEntry> BEST_FIRST =
             Comparator.comparingInt(CatalogEntry::rank)
                     .thenComparingLong(entry -> -entry.file.modificationTime())
                     .thenComparingInt(entry -> entry.folder.index())
+                    .thenComparing(entry -> entry.folder.location())
                     .thenComparing(CatalogEntry::relativePath);
+
+    private static final EntryState[] STATES = EntryState.values();
+    private static final JobType[] TYPES = JobType.values();
+
+    /** Facts about an entry beside its state. */
+    enum Flag {
+        /** Reported by fetch: the store holds this version. */
+        STORED,
+        /** Reported by retention: it has decided whether the job is expired. */
+        JUDGED,
+        /** Reported by retention: the job is off the list. */
+        EXPIRED,
+        /** The row came from a kept catalog or the shared index. */
+        RESTORED,
+        /** A later run has the job's id. */
+        OLDER_RUN,
+        /** It is the best copy of its run in its source. */
+        BEST_IN_SOURCE,
+        /** Its run has copies in other sources, so what is listed depends on who asks. */
+        IN_SEVERAL_SOURCES,
+        /** It is in the list of a caller who sees only its source. */
+        LISTED_IN_SOURCE,
+        /** It is in the list of all sources. */
+        LISTED
+    }
 
     private final ArchiveFolder folder;
     private final ArchiveFile file;
-    private final int locationHash;
-
-    @Nullable volatile ListRow row;
-    @Nullable volatile JobType type;
-    @Nullable public volatile ArchiveFailure failure;
-    volatile boolean gone;
-    public volatile boolean removed;
-    volatile boolean expired;
-    volatile boolean judged;
-
-    // Guarded by the catalog.
-    boolean listed;
-    int failuresInARow;
-
-    /** The file's earlier version, which is served until this one's head has been read. */
-    @Nullable CatalogEntry replaces;
+    @Nullable private volatile ListRow row;
+    @Nullable private volatile ArchiveFailure failure;
+    private volatile byte state = (byte) EntryState.PENDING.ordinal();
+    private volatile byte type = -1;
+    private volatile short flags;
+    private int locationHash;
 
     // Guarded by the folder's tree.
     public int foundInRound;
@@ -67,12 +91,22 @@ public final class CatalogEntry {
     public CatalogEntry(ArchiveFolder folder, ArchiveFile file) {
         this.folder = folder;
         this.file = file;
-        this.locationHash =
-                Objects.hash(folder.location(), file.directory().relativePath(), file.name());
     }
 
     public ArchiveFolder folder() {
         return folder;
+    }
+
+    /**
+     * Returns the name of the source that the job belongs to. A summary belongs to that of the
+     * archive it was made from, and the name is empty where that is unknown.
+     */
+    public String source() {
+        if (!folder.holdsSummaries()) {
+            return folder.source();
+        }
+        ListRow known = row;
+        return known == null ? "" : known.origin().map(SummaryOrigin::source).orElse("");
     }
 
     public ArchiveFile file() {
@@ -84,15 +118,43 @@ public final class CatalogEntry {
         return file.directory().relativePath() + file.name();
     }
 
-    /** Returns a hash of where the file is, which is the same in every run. */
+    /** Returns a hash of where the file is. Stores hold it, so the formula must never change. */
     public int locationHash() {
-        return locationHash;
+        int hash = locationHash;
+        if (hash == 0) {
+            hash = Objects.hash(folder.location(), file.directory().relativePath(), file.name());
+            locationHash = hash;
+        }
+        return hash;
+    }
+
+    /**
+     * Returns the id under which the run is listed and served: {@link #jobId} for the newest run
+     * and {@link #runId} for the others. It changes when a newer run arrives or leaves.
+     */
+    public ArchiveId id() {
+        return is(Flag.OLDER_RUN) ? runId() : jobId();
     }
 
     /** Returns the id inside the archive or, until that is read, the one in its name. */
-    public ArchiveId id() {
+    public ArchiveId jobId() {
         ListRow known = row;
         return known != null ? known.id() : file.namedId();
+    }
+
+    /** Returns the id that always means this run or, until the head is read, {@link #jobId}. */
+    public ArchiveId runId() {
+        ListRow known = row;
+        return known != null ? known.id().runId(known.startTime()) : file.namedId();
+    }
+
+    public EntryState state() {
+        return STATES[state];
+    }
+
+    /** Returns whether the head has been read. */
+    public boolean hasRow() {
+        return row != null;
     }
 
     /** Returns the list row, which every entry has that is listed or servable. */
@@ -102,7 +164,8 @@ public final class CatalogEntry {
 
     /** Returns the job's type, or empty if it has not been read yet. */
     public Optional<JobType> type() {
-        return Optional.ofNullable(type);
+        int known = type;
+        return known < 0 ? Optional.empty() : Optional.of(TYPES[known]);
     }
 
     /** Returns why the last read failed, unless one has succeeded since. */
@@ -112,45 +175,102 @@ public final class CatalogEntry {
 
     /** Returns whether the head has yet to be read. */
     public boolean isPending() {
-        return row == null && failure == null;
+        return state() == EntryState.PENDING;
     }
 
     /** Returns whether the head has been read without giving the type, and no read has failed. */
     public boolean awaitsType() {
-        return row != null && type == null && failure == null;
+        return type < 0 && state() == EntryState.READY;
     }
 
-    /** Returns whether the archive has a row and is not known to be bad. */
+    /** Returns whether the archive has a row, and is neither corrupt nor removed. */
     public boolean isServable() {
-        ArchiveFailure failed = failure;
-        return row != null && (failed == null || failed.isTransient());
+        return state().isServable();
     }
 
-    /** Returns whether the file was deleted or replaced, so that only the store has its content. */
+    /** Returns whether the file was deleted or replaced, so that only the store may have it. */
     public boolean isGone() {
-        return gone;
+        EntryState now = state();
+        return now == EntryState.STORE_ONLY || now == EntryState.REMOVED;
+    }
+
+    /** Returns whether the entry has left the catalog. */
+    public boolean isRemoved() {
+        return state() == EntryState.REMOVED;
+    }
+
+    /** Returns whether this is the entry that the list of all sources has for its run. */
+    public boolean isListed() {
+        return is(Flag.LISTED);
     }
 
     /** Returns whether retention has taken the job off the list. */
     public boolean isExpired() {
-        return expired;
+        return is(Flag.EXPIRED);
     }
 
     /** Returns whether retention has said yet if the job is expired. */
     public boolean hasBeenJudged() {
-        return judged;
+        return is(Flag.JUDGED);
+    }
+
+    /**
+     * Returns whether the row and the type came from a kept catalog or the shared index, and not
+     * from the file. They are then no evidence for deleting anything.
+     */
+    public boolean isRestored() {
+        return is(Flag.RESTORED);
+    }
+
+    /** Returns whether this is the last snapshot of a job whose cluster died without an archive. */
+    public boolean isLost() {
+        return file.isSnapshot() && hasRow() && row().state().equals("SUSPENDED");
     }
 
     /** Returns whether the file is in an application's folder, as Flink writes them from 2.3. */
     public boolean isInApplication() {
-        return file.directory() != folder.root();
+        return file.directory() != folder.root() && !file.isSnapshot();
+    }
+
+    boolean is(Flag flag) {
+        return (flags & (1 << flag.ordinal())) != 0;
+    }
+
+    /** Returns whether that changed the flag. */
+    boolean set(Flag flag, boolean value) {
+        boolean changes = is(flag) != value;
+        if (changes) {
+            flags = (short) (flags ^ (1 << flag.ordinal()));
+        }
+        return changes;
+    }
+
+    void setRow(ListRow read) {
+        boolean isFinal = read.type() != JobType.UNKNOWN || read.id().kind() != ArchiveKind.JOB;
+        if (isFinal) {
+            setType(read.type());
+        }
+        row = read;
+    }
+
+    void setType(JobType read) {
+        type = (byte) read.ordinal();
+    }
+
+    void moveTo(EntryState next, @Nullable ArchiveFailure cause) {
+        checkState(state().canBecome(next), "%s cannot go from %s to %s.", this, state(), next);
+        failure = cause;
+        state = (byte) next.ordinal();
     }
 
     private int rank() {
         if (!isServable()) {
-            return isPending() ? 3 : 4;
+            return isPending() ? 5 : 6;
         }
-        return folder.holdsSummaries() ? 2 : failure != null ? 1 : 0;
+        if (file.isSnapshot()) {
+            return 4;
+        }
+        return isGone() ? 3 : folder.holdsSummaries() ? 2 : failure != null ? 1 : 0;
     }
 
     @Override

@@ -73,6 +73,7 @@ public final class CompatFeature implements Feature {
 
     @Override
     public void install(FeatureContext context) {
+        context.server().catalog().setNameFilter(masking());
         RestApi rest = context.rest();
         rest.addRoute(new LiveMetricsRoute());
         if (RunningFlink.hasApplications()) {

@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
 
 import java.util.List;
@@ -35,6 +36,11 @@ public final class CallerView {
 
     CallerView(ServerParts server) {
         this.server = server;
+    }
+
+    /** Returns the catalog with only the caller's sources. */
+    public CatalogView catalog() {
+        return server.catalog().view();
     }
 
     /** Returns the entry that serves an id or, if none can, the one that says why. */

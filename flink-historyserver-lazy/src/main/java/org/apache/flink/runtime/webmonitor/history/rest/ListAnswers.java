@@ -98,13 +98,18 @@ public final class ListAnswers {
 
     /** Appends an entry's row as its own kind's list has it. */
     public void appendRow(CatalogEntry entry, StringBuilder json) {
-        entry.row().appendTo(json, entry.id().kind() == ArchiveKind.JOB ? jobDefaults : Map.of());
+        entry.row()
+                .appendTo(
+                        json,
+                        entry.id(),
+                        entry.id().kind() == ArchiveKind.JOB ? jobDefaults : Map.of());
     }
 
     /** Stock serves a row's own file as archived, but for a legacy row, which it converts. */
     Response single(CatalogEntry entry) {
         ListRow row = entry.row();
-        return Response.ok(Body.json(row.toOverview(row.isLegacy() ? jobDefaults : Map.of())));
+        return Response.ok(
+                Body.json(row.toOverview(entry.id(), row.isLegacy() ? jobDefaults : Map.of())));
     }
 
     private Optional<Response> builtSince(List<Object> key, long version) {

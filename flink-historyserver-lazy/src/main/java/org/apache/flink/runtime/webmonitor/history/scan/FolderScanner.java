@@ -183,7 +183,7 @@ final class FolderScanner implements AutoCloseable {
     private void retryFailures(boolean afterOutage) {
         Instant now = clock.instant();
         for (CatalogEntry entry : catalog.failures()) {
-            ArchiveFailure failure = entry.failure;
+            ArchiveFailure failure = entry.failure().orElse(null);
             if (entry.folder() == folder
                     && failure != null
                     && (afterOutage ? failure.isTransient() : failure.isDueAt(now))) {

@@ -100,7 +100,7 @@ final class FolderTree {
         Map<String, CatalogEntry> missing = new HashMap<>(unit.entries);
         for (ArchiveFile file : files) {
             CatalogEntry known = missing.remove(file.name());
-            if (known != null && known.removed && known.file().isUnchangedIn(file)) {
+            if (known != null && known.isRemoved() && known.file().isUnchangedIn(file)) {
                 // The server has deleted it, perhaps since this listing. The next one will tell.
                 unit.entries.remove(file.name());
             } else if (known == null
@@ -218,7 +218,7 @@ final class FolderTree {
 
     private static List<CatalogEntry> present(ScanUnit unit) {
         return unit.entries.values().stream()
-                .filter(entry -> !entry.removed)
+                .filter(entry -> !entry.isRemoved())
                 .collect(Collectors.toList());
     }
 

@@ -51,7 +51,7 @@ final class HeadReader {
 
     /** Queues a read of the head, which is dropped if another has succeeded by then. */
     void readHead(CatalogEntry entry, ReadQueue.Priority priority) {
-        ArchiveFailure failureToRetry = entry.failure;
+        ArchiveFailure failureToRetry = entry.failure().orElse(null);
         queue.submit(
                 priority, entry.file().modificationTime(), () -> readNow(entry, failureToRetry));
     }
@@ -62,7 +62,8 @@ final class HeadReader {
             return;
         }
         try {
-            if (entry.isPending() || (failureToRetry != null && entry.failure == failureToRetry)) {
+            if (entry.isPending()
+                    || (failureToRetry != null && entry.failure().orElse(null) == failureToRetry)) {
                 read(entry, () -> catalog.headRead(entry, ListRow.read(entry.file(), limits)));
                 if (typesWanted) {
                     readType(entry);

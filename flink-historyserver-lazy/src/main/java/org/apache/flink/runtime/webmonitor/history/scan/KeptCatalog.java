@@ -142,10 +142,13 @@ public final class KeptCatalog {
                         ? null
                         : tree.restore(directory, name, length, time, gone).orElse(null);
         if (entry != null) {
-            catalog.headRead(entry, ListRow.parse(entry.id().kind(), row, isLegacy));
-            if (!type.isEmpty()) {
-                catalog.typeRead(entry, JobType.valueOf(type));
+            if (gone) {
+                catalog.add(entry, null);
             }
+            catalog.restored(
+                    entry,
+                    ListRow.parse(entry.id().kind(), row, isLegacy),
+                    type.isEmpty() ? null : JobType.valueOf(type));
             if (gone) {
                 catalog.fileGone(entry);
             }
@@ -190,13 +193,12 @@ public final class KeptCatalog {
             for (ArchiveFolder folder : folders) {
                 out.writeUTF(folder.location());
             }
-            catalog.forEach(
-                    entry -> {
-                        if (entry.isServable()) {
-                            out.writeInt(folders.indexOf(entry.folder()));
-                            writeEntry(out, entry);
-                        }
-                    });
+            for (CatalogEntry entry : (Iterable<CatalogEntry>) catalog.all()::iterator) {
+                if (entry.isServable() && folders.contains(entry.folder())) {
+                    out.writeInt(folders.indexOf(entry.folder()));
+                    writeEntry(out, entry);
+                }
+            }
             out.writeInt(END);
         }
     }

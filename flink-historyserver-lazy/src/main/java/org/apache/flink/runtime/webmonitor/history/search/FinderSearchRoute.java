@@ -16,12 +16,12 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.http.Body;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
 import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
@@ -32,10 +32,10 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -61,52 +61,70 @@ final class FinderSearchRoute implements Route {
         return Optional.of(
                 search.find(
                         view,
-                        parameters.query().inAnyStateAtAnyTime(),
+                        parameters.query().withTextAndTypesOnly(),
                         jobs ->
-                                Response.ok(
-                                        Body.streamJson(
-                                                out -> write(jobs, parameters, zone, out)))));
+                                Response.largeJson(
+                                        out -> write(view, jobs, parameters, zone, out))));
     }
 
     /** A count ignores the filter that it is a control for, so that it shows what a click gives. */
     private static void write(
-            JobIndex.Matches jobs, SearchParameters parameters, ZoneId zone, OutputStream out)
+            CallerView view,
+            JobIndex.Matches jobs,
+            SearchParameters parameters,
+            ZoneId zone,
+            OutputStream out)
             throws IOException {
         JobQuery query = parameters.query();
         JobsPerDay days = new JobsPerDay(zone);
-        Map<String, int[]> states = new HashMap<>();
-        for (int i = 0; i < jobs.size(); i++) {
-            days.add(jobs.endTime(i), jobs.state(i));
-            if (query.matchesTime(jobs.endTime(i))) {
-                JobsPerDay.count(states, jobs.state(i));
-            }
-        }
-        List<CatalogEntry> matches =
-                jobs.where(
-                        i ->
-                                query.matchesTime(jobs.endTime(i))
-                                        && query.matchesState(jobs.state(i)));
+        jobs.addTo(days, query::matchesSource);
+        Map<String, Integer> states = new TreeMap<>();
+        Map<String, Integer> sources = new TreeMap<>();
+        jobs.count(query)
+                .forEach(
+                        (facet, count) -> {
+                            if (query.matchesSource(facet)) {
+                                states.merge(facet.state, count, Integer::sum);
+                            }
+                            if (query.matchesState(facet)) {
+                                sources.merge(facet.source, count, Integer::sum);
+                            }
+                        });
+        List<CatalogEntry> matches = jobs.where(query, query::matches);
         try (JsonGenerator json = Json.FACTORY.createGenerator(out)) {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
             json.writeStartObject();
             json.writeNumberField("total", matches.size());
             json.writeArrayFieldStart("jobs");
             for (CatalogEntry job : parameters.pageOf(matches)) {
-                writeJob(json, job);
+                writeJob(json, job, view.catalog().idOf(job));
             }
             json.writeEndArray();
-            json.writeFieldName("states");
-            JobsPerDay.writeCounts(json, states);
+            writeCounts(json, "states", states);
+            writeCounts(json, "sources", sources);
             json.writeFieldName("days");
             days.write(json);
             json.writeEndObject();
         }
     }
 
-    private static void writeJob(JsonGenerator json, CatalogEntry job) throws IOException {
+    private static void writeCounts(JsonGenerator json, String field, Map<String, Integer> counts)
+            throws IOException {
+        json.writeObjectFieldStart(field);
+        for (Map.Entry<String, Integer> count : counts.entrySet()) {
+            json.writeNumberField(count.getKey(), count.getValue());
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeJob(JsonGenerator json, CatalogEntry job, ArchiveId listedId)
+            throws IOException {
         ListRow row = job.row();
         json.writeStartObject();
-        json.writeStringField("jid", row.id().toString());
+        json.writeStringField("jid", listedId.toString());
+        json.writeStringField("run-id", job.runId().toString());
+        json.writeStringField("job-id", job.jobId().toString());
+        json.writeStringField("source", job.source());
         json.writeStringField("name", row.name());
         json.writeStringField("state", row.state());
         json.writeStringField("type", job.type().map(JobType::name).orElse(null));

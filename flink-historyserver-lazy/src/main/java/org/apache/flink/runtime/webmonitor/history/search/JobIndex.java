@@ -16,86 +16,91 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 
 import javax.annotation.Nullable;
 
 import java.util.AbstractList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.RandomAccess;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * One snapshot of the job list, laid out for searching. The rows are scattered over the heap, and
- * visiting 100,000 of them takes far longer than scanning these few arrays. Immutable.
+ * One snapshot of a job list, laid out in columns for searching. The rows are scattered over the
+ * heap, and visiting 100,000 of them takes far longer than scanning a few arrays. Immutable.
  */
-@Internal
-public final class JobIndex {
+final class JobIndex {
+
     /** A longer name is not copied, which bounds the heap for each job. */
     private static final int LONGEST_COPIED_NAME = 256;
 
-    /** No UTF-8 has this byte, so no match spans two names. */
-    private static final char SEPARATOR = 0xff;
+    /** Most run ids are not shown, so a shorter match with one would look like a fault. */
+    private static final int SHORTEST_RUN_ID = 8;
+
+    // UTF-8 has neither byte, so no match spans two names.
+    private static final char END_OF_NAME = 0xff;
+    private static final char LONG_NAME = 0xfe;
+
+    /** A pair of a source and a state. There are few, so filters and counts go by them. */
+    static final class Facet {
+        final int number;
+        final String source;
+        final String state;
+
+        private Facet(int number, String source, String state) {
+            this.number = number;
+            this.source = source;
+            this.state = state;
+        }
+    }
 
     private final List<CatalogEntry> jobs;
-    private final long[] endTimes;
-    private final String[] states;
-    private final ArchiveId[] ids;
+    private final Map<List<String>, Facet> facets;
+    private final Facet[] facetOf;
+    private final long[] times;
     private final String names;
     private final int[] nameStarts;
-    private final boolean[] hasLongName;
 
     /**
-     * Indexes a snapshot of the list.
+     * Indexes a snapshot of a list.
      *
-     * @param earlier the index of an earlier snapshot, which spares visiting the rows that it has
+     * @param earlier the index of an earlier snapshot, whose unchanged stretches are copied in bulk
      */
-    public JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier) {
+    JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier) {
         int size = jobs.size();
         this.jobs = jobs;
-        endTimes = new long[size];
-        states = new String[size];
+        facets = earlier == null ? new HashMap<>() : new HashMap<>(earlier.facets);
+        facetOf = new Facet[size];
+        times = new long[size];
         nameStarts = new int[size + 1];
-        hasLongName = new boolean[size];
-        ids = new ArchiveId[size];
-        StringBuilder allNames = new StringBuilder(earlier == null ? 0 : earlier.names.length());
+        StringBuilder allNames =
+                new StringBuilder(earlier == null ? 0 : earlier.names.length() + 4096);
         int at = 0;
-        for (int i = 0; i < size; i++) {
-            CatalogEntry job = jobs.get(i);
-            at = earlier == null ? 0 : earlier.seek(job, at);
-            if (earlier != null && at < earlier.ids.length && earlier.jobs.get(at) == job) {
-                endTimes[i] = earlier.endTimes[at];
-                states[i] = earlier.states[at];
-                ids[i] = earlier.ids[at];
-                hasLongName[i] = earlier.hasLongName[at];
-                allNames.append(earlier.names, earlier.nameStarts[at], earlier.nameStarts[at + 1]);
-                at++;
-            } else {
-                ListRow row = job.row();
-                endTimes[i] = row.endTime();
-                states[i] = row.state();
-                ids[i] = row.id();
-                hasLongName[i] = row.name().length() > LONGEST_COPIED_NAME;
-                allNames.append(hasLongName[i] ? "" : fold(row.name())).append(SEPARATOR);
+        for (int i = 0; i < size; ) {
+            at = earlier == null ? 0 : earlier.seek(jobs.get(i), at);
+            int count = earlier == null ? 0 : copy(earlier, at, i, allNames);
+            if (count == 0) {
+                add(i++, allNames);
             }
-            nameStarts[i + 1] = allNames.length();
+            at += count;
+            i += count;
         }
-
         names = allNames.toString();
     }
 
     /** Returns the job's position from a given one on, or else that of the first older job. */
     private int seek(CatalogEntry job, int from) {
         int at = from;
-        while (at < ids.length
+        while (at < times.length
                 && jobs.get(at) != job
                 && ListRow.NEWEST_FIRST.compare(jobs.get(at).row(), job.row()) <= 0) {
             at++;
@@ -103,8 +108,42 @@ public final class JobIndex {
         return at;
     }
 
+    /** Copies the stretch of jobs that both lists have from these positions on, and counts it. */
+    private int copy(JobIndex earlier, int from, int to, StringBuilder allNames) {
+        int most = Math.min(earlier.times.length - from, times.length - to);
+        int shift = allNames.length() - earlier.nameStarts[from];
+        int count = 0;
+        while (count < most && earlier.jobs.get(from + count) == jobs.get(to + count)) {
+            count++;
+            nameStarts[to + count] = earlier.nameStarts[from + count] + shift;
+        }
+        System.arraycopy(earlier.times, from, times, to, count);
+        System.arraycopy(earlier.facetOf, from, facetOf, to, count);
+        // Appending a range would copy one character at a time.
+        String stretch =
+                earlier.names.substring(earlier.nameStarts[from], earlier.nameStarts[from + count]);
+        allNames.append(stretch);
+        return count;
+    }
+
+    private void add(int position, StringBuilder allNames) {
+        CatalogEntry job = jobs.get(position);
+        ListRow row = job.row();
+        times[position] = row.lastTime();
+        facetOf[position] =
+                facets.computeIfAbsent(
+                        List.of(job.source(), row.state()),
+                        any -> new Facet(facets.size(), job.source(), row.state()));
+        if (row.hasNameLongerThan(LONGEST_COPIED_NAME)) {
+            allNames.append(LONG_NAME);
+        } else {
+            allNames.append(fold(row.name())).append(END_OF_NAME);
+        }
+        nameStarts[position + 1] = allNames.length();
+    }
+
     /** Returns whether this was made from that very snapshot. */
-    public boolean isOf(List<CatalogEntry> snapshot) {
+    boolean isOf(List<CatalogEntry> snapshot) {
         return jobs == snapshot;
     }
 
@@ -113,7 +152,7 @@ public final class JobIndex {
         byte[] bytes = text.getBytes(UTF_8);
         // With as many bytes as characters, it is ASCII.
         if (bytes.length == text.length()) {
-            return text.toLowerCase(Locale.ROOT);
+            return new String(bytes, ISO_8859_1).toLowerCase(Locale.ROOT);
         }
         int[] folded =
                 text.codePoints()
@@ -123,66 +162,104 @@ public final class JobIndex {
     }
 
     /** Returns the jobs that match, in the list's order. */
-    public Matches find(JobQuery query) {
+    Matches find(JobQuery query) {
         String text = fold(query.text());
         boolean mayBeId = text.chars().allMatch(c -> Character.digit(c, 16) >= 0);
+        boolean[] isWanted = select(query::matches);
         int[] found = new int[jobs.size()];
         int count = 0;
-        int nextHit = -1;
+        int nextHit = text.isEmpty() ? Integer.MAX_VALUE : -1;
         for (int i = 0; i < found.length; i++) {
             if (nextHit < nameStarts[i]) {
                 int hit = names.indexOf(text, nameStarts[i]);
                 nextHit = hit < 0 ? Integer.MAX_VALUE : hit;
             }
-            if (query.matchesTime(endTimes[i])
-                    && query.matchesState(states[i])
-                    && (nextHit < nameStarts[i + 1]
-                            || (mayBeId && ids[i].startsWith(text))
+            if (isWanted[facetOf[i].number]
+                    && query.matchesTime(times[i])
+                    && (text.isEmpty()
+                            || nextHit < nameStarts[i + 1]
+                            || (mayBeId && idStartsWith(jobs.get(i), text))
                             || longNameContains(i, text))
-                    && query.matchesType(jobs.get(i))) {
+                    && (!query.needsTypes() || query.matchesType(jobs.get(i)))) {
                 found[count++] = i;
             }
         }
-        return new Matches(Arrays.copyOf(found, count));
+        return new Matches(found, count);
+    }
+
+    private static boolean idStartsWith(CatalogEntry job, String digits) {
+        return job.jobId().startsWith(digits)
+                || (digits.length() >= SHORTEST_RUN_ID && job.runId().startsWith(digits));
     }
 
     private boolean longNameContains(int job, String text) {
-        return hasLongName[job] && fold(jobs.get(job).row().name()).contains(text);
+        return names.charAt(nameStarts[job]) == LONG_NAME
+                && fold(jobs.get(job).row().name()).contains(text);
     }
 
-    /** Some of the jobs, whose ends and states can be read without visiting their rows. */
-    public final class Matches extends AbstractList<CatalogEntry> {
-        private final int[] positions;
+    private boolean[] select(Predicate<Facet> test) {
+        boolean[] selected = new boolean[facets.size()];
+        facets.values().forEach(facet -> selected[facet.number] = test.test(facet));
+        return selected;
+    }
 
-        private Matches(int[] positions) {
+    /** Some of the jobs, whose times, states and sources are read without visiting their rows. */
+    final class Matches extends AbstractList<CatalogEntry> implements RandomAccess {
+
+        private final int[] positions;
+        private final int size;
+
+        private Matches(int[] positions, int size) {
             this.positions = positions;
+            this.size = size;
         }
 
         @Override
         public CatalogEntry get(int index) {
-            return jobs.get(positions[index]);
+            return jobs.get(positions[Objects.checkIndex(index, size)]);
         }
 
         @Override
         public int size() {
-            return positions.length;
+            return size;
         }
 
-        public long endTime(int index) {
-            return endTimes[positions[index]];
+        /** Returns those at the query's time whose source and state pass a test. */
+        Matches where(JobQuery time, Predicate<Facet> test) {
+            boolean[] isWanted = select(test);
+            int[] found = new int[size];
+            int count = 0;
+            for (int i = 0; i < size; i++) {
+                int job = positions[i];
+                if (isWanted[facetOf[job].number] && time.matchesTime(times[job])) {
+                    found[count++] = job;
+                }
+            }
+            return new Matches(found, count);
         }
 
-        public String state(int index) {
-            return states[positions[index]];
+        /** Counts those at the query's time by their source and state. */
+        Map<Facet, Integer> count(JobQuery time) {
+            int[] counts = new int[facets.size()];
+            for (int i = 0; i < size; i++) {
+                if (time.matchesTime(times[positions[i]])) {
+                    counts[facetOf[positions[i]].number]++;
+                }
+            }
+            return facets.values().stream()
+                    .filter(facet -> counts[facet.number] > 0)
+                    .collect(Collectors.toMap(facet -> facet, facet -> counts[facet.number]));
         }
 
-        /** Returns those whose index passes a test. */
-        public Matches where(IntPredicate test) {
-            return new Matches(
-                    IntStream.range(0, size())
-                            .filter(test)
-                            .map(index -> positions[index])
-                            .toArray());
+        /** Adds those whose source and state pass a test to a chart. */
+        void addTo(JobsPerDay days, Predicate<Facet> test) {
+            boolean[] isWanted = select(test);
+            for (int i = 0; i < size; i++) {
+                Facet facet = facetOf[positions[i]];
+                if (isWanted[facet.number]) {
+                    days.add(times[positions[i]], facet.state);
+                }
+            }
         }
     }
 }

@@ -16,19 +16,20 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.Source;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 
 import java.util.Set;
 
 /** A search of the job list, which a {@link JobIndex} runs. Immutable. */
-@Internal
-public final class JobQuery {
+final class JobQuery {
 
     private final String text;
     private final Set<String> states;
     private final Set<JobType> types;
+    private final Set<String> sources;
     private final long from;
     private final long to;
 
@@ -37,19 +38,27 @@ public final class JobQuery {
      *
      * @param text a part of the name, or the start of the id, in any case
      * @param states in upper case
-     * @param from the earliest end, in epoch milliseconds
-     * @param to the latest end, which is included
+     * @param sources selectors, as for {@link Source#selects}
+     * @param from the earliest {@link ListRow#lastTime}, in epoch milliseconds
+     * @param to the latest, which is included
      */
-    public JobQuery(String text, Set<String> states, Set<JobType> types, long from, long to) {
+    JobQuery(
+            String text,
+            Set<String> states,
+            Set<JobType> types,
+            Set<String> sources,
+            long from,
+            long to) {
         this.text = text;
         this.states = Set.copyOf(states);
         this.types = Set.copyOf(types);
+        this.sources = Set.copyOf(sources);
         this.from = from;
         this.to = to;
     }
 
     /** Returns whether the result depends on the jobs' types, which are read only on demand. */
-    public boolean needsTypes() {
+    boolean needsTypes() {
         return !types.isEmpty();
     }
 
@@ -61,16 +70,25 @@ public final class JobQuery {
         return types.isEmpty() || types.contains(job.type().orElse(JobType.UNKNOWN));
     }
 
-    public boolean matchesTime(long endTime) {
-        return endTime >= from && endTime <= to;
+    boolean matchesTime(long time) {
+        return time >= from && time <= to;
     }
 
-    public boolean matchesState(String state) {
-        return states.isEmpty() || states.contains(state);
+    boolean matchesState(JobIndex.Facet facet) {
+        return states.isEmpty() || states.contains(facet.state);
+    }
+
+    boolean matchesSource(JobIndex.Facet facet) {
+        return sources.isEmpty()
+                || sources.stream().anyMatch(selector -> Source.selects(selector, facet.source));
+    }
+
+    boolean matches(JobIndex.Facet facet) {
+        return matchesState(facet) && matchesSource(facet);
     }
 
     /** Returns the query with only its text and its types. */
-    public JobQuery inAnyStateAtAnyTime() {
-        return new JobQuery(text, Set.of(), types, Long.MIN_VALUE, Long.MAX_VALUE);
+    JobQuery withTextAndTypesOnly() {
+        return new JobQuery(text, Set.of(), types, Set.of(), Long.MIN_VALUE, Long.MAX_VALUE);
     }
 }

@@ -16,10 +16,12 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
-import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.http.HttpException;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
 
 import javax.annotation.concurrent.GuardedBy;
@@ -27,16 +29,20 @@ import javax.annotation.concurrent.GuardedBy;
 import java.lang.ref.SoftReference;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
  * Runs queries off the event loop. The first that asks for a type has the types read, and waits for
  * them: an answer from only some of the jobs would look complete and be wrong.
  */
-final class JobSearch {
+@Internal
+public final class JobSearch {
 
     private static final long PAUSE_MILLIS = 100;
 
@@ -44,9 +50,9 @@ final class JobSearch {
     private final ScheduledExecutorService workers;
     private final Duration timeout;
 
-    /** Made at the first search of a list, and given up when the heap is short. */
+    /** One for each set of visible sources: made at its first search, dropped if heap is short. */
     @GuardedBy("this")
-    private SoftReference<JobIndex> lastIndex = new SoftReference<>(null);
+    private final Map<Object, SoftReference<JobIndex>> indexes = new WeakHashMap<>();
 
     JobSearch(Runnable wantTypes, ScheduledExecutorService workers, Duration timeout) {
         this.wantTypes = wantTypes;
@@ -54,22 +60,36 @@ final class JobSearch {
         this.timeout = timeout;
     }
 
-    /** Makes an answer from the jobs that match, newest first. */
-    CompletableFuture<Response> find(
-            CallerView view, JobQuery query, Function<JobIndex.Matches, Response> render) {
+    /**
+     * Runs a request's search parameters, and makes a result from all the jobs that match, newest
+     * first, on a worker thread. {@link SearchParameters#pageOf} cuts out the requested page.
+     *
+     * @throws HttpException if a parameter is invalid
+     */
+    public <T> CompletableFuture<T> find(
+            Request request,
+            CallerView view,
+            BiFunction<List<CatalogEntry>, SearchParameters, T> render) {
+        SearchParameters parameters = new SearchParameters(request);
+        return find(view, parameters.query(), matches -> render.apply(matches, parameters));
+    }
+
+    <T> CompletableFuture<T> find(
+            CallerView view, JobQuery query, Function<JobIndex.Matches, T> render) {
         CompletableFuture<List<CatalogEntry>> jobs = new CompletableFuture<>();
         long start = System.nanoTime();
-        CompletableFuture<Response> answer =
-                jobs.thenApply(all -> render.apply(indexOf(all).find(query)));
+        CompletableFuture<T> answer =
+                jobs.thenApply(all -> render.apply(indexOf(view, all).find(query)));
         workers.execute(() -> awaitJobs(view, query, start, jobs));
         return answer;
     }
 
-    private synchronized JobIndex indexOf(List<CatalogEntry> jobs) {
-        JobIndex index = lastIndex.get();
+    private synchronized JobIndex indexOf(CallerView view, List<CatalogEntry> jobs) {
+        SoftReference<JobIndex> known = indexes.get(view.cacheKey());
+        JobIndex index = known == null ? null : known.get();
         if (index == null || !index.isOf(jobs)) {
             index = new JobIndex(jobs, index);
-            lastIndex = new SoftReference<>(index);
+            indexes.put(view.cacheKey(), new SoftReference<>(index));
         }
         return index;
     }

@@ -26,9 +26,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Counts jobs by the day of their end and by their state. For one thread. */
+/** Counts jobs by the day on which they count and by their state. For one thread. */
 final class JobsPerDay {
-    /** The year 9999 begins here. A later end is no time that a chart could show. */
+    /** The year 9999 begins here. A later time is none that a chart could show. */
     private static final long LATEST = 253_370_764_800_000L;
 
     private final ZoneId zone;
@@ -43,38 +43,29 @@ final class JobsPerDay {
         this.zone = zone;
     }
 
-    /** Counts a job, unless it has no valid end. */
-    void add(long end, String state) {
-        if (end <= 0 || end >= LATEST) {
+    /** Counts a job, unless it has no valid time. */
+    void add(long time, String state) {
+        if (time <= 0 || time >= LATEST) {
             return;
         }
-        if (end < dayStart || end >= dayEnd) {
-            LocalDate date = LocalDate.ofInstant(Instant.ofEpochMilli(end), zone);
+        if (time < dayStart || time >= dayEnd) {
+            LocalDate date = LocalDate.ofInstant(Instant.ofEpochMilli(time), zone);
             dayStart = date.atStartOfDay(zone).toInstant().toEpochMilli();
             dayEnd = date.plusDays(1).atStartOfDay(zone).toInstant().toEpochMilli();
             day = days.computeIfAbsent(date, any -> new HashMap<>());
         }
-        count(day, state);
+        day.computeIfAbsent(state, any -> new int[1])[0]++;
     }
 
     /** Writes the days that have jobs, the earliest first: {@code {"2025-03-01":{"FAILED":2}}}. */
     void write(JsonGenerator json) throws IOException {
         json.writeStartObject();
         for (Map.Entry<LocalDate, Map<String, int[]>> each : days.entrySet()) {
-            json.writeFieldName(each.getKey().toString());
-            writeCounts(json, each.getValue());
-        }
-        json.writeEndObject();
-    }
-
-    static void count(Map<String, int[]> byState, String state) {
-        byState.computeIfAbsent(state, any -> new int[1])[0]++;
-    }
-
-    static void writeCounts(JsonGenerator json, Map<String, int[]> byState) throws IOException {
-        json.writeStartObject();
-        for (Map.Entry<String, int[]> state : byState.entrySet()) {
-            json.writeNumberField(state.getKey(), state.getValue()[0]);
+            json.writeObjectFieldStart(each.getKey().toString());
+            for (Map.Entry<String, int[]> state : each.getValue().entrySet()) {
+                json.writeNumberField(state.getKey(), state.getValue()[0]);
+            }
+            json.writeEndObject();
         }
         json.writeEndObject();
     }

@@ -33,12 +33,13 @@ import java.util.Objects;
 public final class SearchFeature implements Feature {
 
     @Nullable private Pages pages;
+    @Nullable private JobSearch search;
 
     @Override
     public void install(FeatureContext context) {
         RestApi rest = context.rest();
         ServerParts server = context.server();
-        JobSearch search =
+        search =
                 new JobSearch(
                         server.scanner()::wantTypes,
                         rest.workers(),
@@ -53,6 +54,11 @@ public final class SearchFeature implements Feature {
         FinderPageRoute files = new FinderPageRoute(pages, rest.workers());
         rest.addRoute(files);
         rest.addToDashboard(files.dashboardLink());
+    }
+
+    /** Returns what runs the search parameters, for other features' lists. */
+    public JobSearch search() {
+        return Objects.requireNonNull(search, "The feature is not installed.");
     }
 
     /** Returns where other features add their pages, tabs and links. */

@@ -16,6 +16,7 @@
 
 package org.apache.flink.runtime.webmonitor.history.search;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.http.HttpException;
@@ -23,6 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -37,12 +39,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The parameters of a search of the jobs. A bad value is a 400 that names it. */
-final class SearchParameters {
+@Internal
+public final class SearchParameters {
 
     private static final List<String> NAMES =
-            List.of("name", "state", "type", "from", "to", "limit", "offset");
+            List.of("name", "state", "type", "source", "from", "to", "limit", "offset");
 
     private static final List<String> STATES =
             Arrays.stream(JobStatus.values()).map(Enum::name).collect(Collectors.toList());
@@ -55,6 +59,14 @@ final class SearchParameters {
     private final int offset;
 
     SearchParameters(Request request) {
+        long from = time(request, "from", false).orElse(Long.MIN_VALUE);
+        long to = time(request, "to", true).orElse(Long.MAX_VALUE);
+        if (from > to) {
+            throw HttpException.badRequest(
+                    String.format(
+                            "The parameter 'from' (%s) is after 'to' (%s), so no job can match.",
+                            Instant.ofEpochMilli(from), Instant.ofEpochMilli(to)));
+        }
         this.query =
                 new JobQuery(
                         single(request, "name").orElse(""),
@@ -62,8 +74,9 @@ final class SearchParameters {
                         choices(request, "type", TYPES).stream()
                                 .map(JobType::valueOf)
                                 .collect(Collectors.toSet()),
-                        time(request, "from", false).orElse(Long.MIN_VALUE),
-                        time(request, "to", true).orElse(Long.MAX_VALUE));
+                        sources(request),
+                        from,
+                        to);
         this.limit = count(request, "limit").orElse(Integer.MAX_VALUE);
         this.offset = count(request, "offset").orElse(0);
     }
@@ -101,7 +114,8 @@ final class SearchParameters {
         return query;
     }
 
-    <T> List<T> pageOf(List<T> matches) {
+    /** Returns the part of a list that {@code offset} and {@code limit} ask for. */
+    public <T> List<T> pageOf(List<T> matches) {
         int start = Math.min(offset, matches.size());
         return matches.subList(start, start + Math.min(limit, matches.size() - start));
     }
@@ -127,6 +141,15 @@ final class SearchParameters {
         return chosen;
     }
 
+    /** A comma separates sources, but a folder's name may have one too, so both readings count. */
+    private static Set<String> sources(Request request) {
+        return request.parameter("source").stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), Stream.of(value.split(",", -1))))
+                .map(String::strip)
+                .filter(selector -> !selector.isEmpty())
+                .collect(Collectors.toSet());
+    }
+
     private static Optional<Integer> count(Request request, String name) {
         return single(request, name)
                 .map(
@@ -148,8 +171,8 @@ final class SearchParameters {
                                 throw invalid(
                                         name,
                                         text,
-                                        "epoch milliseconds, or ISO 8601 such as 2025-03-01 or"
-                                                + " 2025-03-01T12:00:00Z");
+                                        "a day that the calendar has, such as 2025-03-01; a time such"
+                                                + " as 2025-03-01T12:00:00Z; or epoch milliseconds");
                             }
                         });
     }

@@ -240,7 +240,7 @@ class ArchiveScopeITCase {
 
         try (TestServer server = server(folder, target, DETAIL_IS_DUE)) {
             assertThat(server.settle().settle().json("/jobs/overview").findValuesAsText("name"))
-                    .containsExactly("new run");
+                    .containsExactly("new run", "job 1");
         }
         assertThat(folder.resolve(job.id())).hasBinaryContent(newRun.bytes());
     }
