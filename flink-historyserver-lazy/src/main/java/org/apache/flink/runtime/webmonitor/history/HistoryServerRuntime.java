@@ -79,7 +79,9 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
         try {
             ArchiveStore store = new ArchiveStore(storage);
             catalog = new Catalog(setup.cleanedKinds(), store::holds, clock);
-            scanner = new ArchiveScanner(setup.folders(), catalog, setup.limits, settings, clock);
+            scanner =
+                    new ArchiveScanner(
+                            setup.summaryFolders(), catalog, setup.limits, settings, clock);
             FetchContext context =
                     new FetchContext(setup.fetcher, catalog, store, setup.limits, settings, clock);
             fetch = new FetchService(context, scanner, setup.maxStoreSize, timer);

@@ -21,10 +21,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.archive.Sources;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.cleanup.StockLimits;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
@@ -170,15 +169,10 @@ final class HistoryServerSetup {
                 configuration);
     }
 
-    List<ArchiveFolder> folders() {
-        List<ArchiveFolder> folders = new ArrayList<>();
-        new Sources(settings.archiveFolders())
-                .plain()
-                .forEach(source -> folders.add(new ArchiveFolder(source, false)));
-        features.stream()
+    List<Path> summaryFolders() {
+        return features.stream()
                 .flatMap(feature -> feature.summaryFolder().stream())
-                .forEach(path -> folders.add(new ArchiveFolder(folders.size(), path, true)));
-        return folders;
+                .collect(Collectors.toList());
     }
 
     Set<ArchiveKind> cleanedKinds() {

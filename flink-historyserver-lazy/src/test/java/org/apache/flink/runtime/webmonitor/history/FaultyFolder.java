@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history;
 
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.core.fs.FSDataInputStreamWrapper;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
@@ -47,6 +48,8 @@ public final class FaultyFolder {
         LIST,
         STAT,
         OPEN,
+        /** Seen only after {@link #hold} has asked for it. */
+        READ,
         CREATE,
         RENAME,
         DELETE
@@ -61,6 +64,7 @@ public final class FaultyFolder {
 
     private final URI uri;
     private final Map<Call, Queue<String>> calls = new ConcurrentHashMap<>();
+    private volatile boolean seesReads;
     private volatile Fault fault = (call, path) -> {};
 
     public FaultyFolder(java.nio.file.Path folder) {
@@ -88,6 +92,7 @@ public final class FaultyFolder {
     /** Makes the matching calls wait until the result is completed. */
     public CompletableFuture<Void> hold(Call held, String pathSuffix) {
         CompletableFuture<Void> release = new CompletableFuture<>();
+        seesReads |= held == Call.READ;
         inject(
                 (call, path) -> {
                     if (call == held && path.endsWith(pathSuffix)) {
@@ -153,7 +158,15 @@ public final class FaultyFolder {
         @Override
         public FSDataInputStream open(Path path) throws IOException {
             see(Call.OPEN, path);
-            return local.open(path);
+            return new FSDataInputStreamWrapper(local.open(path)) {
+                @Override
+                public int read(byte[] target, int offset, int length) throws IOException {
+                    if (seesReads) {
+                        see(Call.READ, path);
+                    }
+                    return super.read(target, offset, length);
+                }
+            };
         }
 
         @Override

@@ -21,6 +21,7 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.core.fs.local.LocalFileSystem;
+import org.apache.flink.runtime.webmonitor.history.config.FolderPattern;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
@@ -32,7 +33,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Objects;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -47,21 +48,18 @@ public final class ArchiveDirectory {
     /** The last segment of the path. */
     private final String name;
 
-    /** Kept, because finding one takes a global lock that a hanging file system may hold. */
-    @Nullable private volatile FileSystem fileSystem;
-
-    @Nullable private final Path rootPath;
+    private final Root root;
 
     public ArchiveDirectory(Path path) {
         this.parent = null;
         this.name = path.getName();
-        this.rootPath = path;
+        this.root = new Root(path);
     }
 
     private ArchiveDirectory(ArchiveDirectory parent, String name) {
         this.parent = parent;
         this.name = name;
-        this.rootPath = null;
+        this.root = parent.root;
     }
 
     public ArchiveDirectory child(String childName) {
@@ -73,7 +71,7 @@ public final class ArchiveDirectory {
     }
 
     public Path path() {
-        return parent == null ? Objects.requireNonNull(rootPath) : new Path(parent.path(), name);
+        return parent == null ? root.path : FolderPattern.child(parent.path(), name);
     }
 
     /** Returns the way here from the folder that was constructed: empty, or ending in a slash. */
@@ -82,15 +80,20 @@ public final class ArchiveDirectory {
     }
 
     public FileSystem fileSystem() throws IOException {
-        if (parent != null) {
-            return parent.fileSystem();
-        }
-        FileSystem found = fileSystem;
+        FileSystem found = root.fileSystem;
         if (found == null) {
-            found = path().getFileSystem();
-            fileSystem = found;
+            found = root.calls.run(root.path::getFileSystem);
+            root.fileSystem = found;
         }
         return found;
+    }
+
+    /**
+     * Returns how long the oldest unanswered call has waited, of all listings, opens and reads that
+     * were made through the constructed folder and its children. It does not block.
+     */
+    public Duration longestWait() {
+        return root.calls.longestWait();
     }
 
     /**
@@ -107,7 +110,7 @@ public final class ArchiveDirectory {
     }
 
     private DirectoryListing listRemote() throws IOException {
-        FileStatus[] children = fileSystem().listStatus(path());
+        FileStatus[] children = root.calls.run(() -> fileSystem().listStatus(path()));
         if (children == null) {
             throw new FileNotFoundException("The folder is missing or unreadable.");
         }
@@ -129,8 +132,11 @@ public final class ArchiveDirectory {
      */
     private DirectoryListing listLocal() throws IOException {
         DirectoryListing listing = new DirectoryListing();
-        try (DirectoryStream<java.nio.file.Path> children = Files.newDirectoryStream(localPath())) {
+        try (OpenCalls.Call call = root.calls.begin();
+                DirectoryStream<java.nio.file.Path> children =
+                        Files.newDirectoryStream(localPath())) {
             for (java.nio.file.Path child : children) {
+                call.madeProgress();
                 String childName = child.getFileName().toString();
                 try {
                     BasicFileAttributes file =
@@ -158,19 +164,19 @@ public final class ArchiveDirectory {
     /** Looks at one archive. Empty does not prove a deletion: the folder may be away. */
     public Optional<ArchiveFile> find(String fileName) throws IOException {
         try {
-            FileStatus file = fileSystem().getFileStatus(new Path(path(), fileName));
+            FileStatus file =
+                    root.calls.run(() -> fileSystem().getFileStatus(new Path(path(), fileName)));
             return file.isDir()
                     ? Optional.empty()
                     : ArchiveFile.of(this, fileName, file.getLen(), file.getModificationTime());
         } catch (FileNotFoundException e) {
             return Optional.empty();
-        } catch (RuntimeException e) {
-            throw new IOException(e);
         }
     }
 
     InputStream open(String fileName) throws IOException {
-        return ArchiveStreams.open(fileSystem(), new Path(path(), fileName));
+        Path file = FolderPattern.child(path(), fileName);
+        return root.calls.watch(root.calls.run(() -> ArchiveStreams.open(fileSystem(), file)));
     }
 
     /** Returns whether the folder is on this machine's own file system. */
@@ -187,5 +193,18 @@ public final class ArchiveDirectory {
     @Override
     public String toString() {
         return Texts.printable(Texts.withoutCredentials(path().toString()));
+    }
+
+    /** What a constructed folder shares with its children. */
+    private static final class Root {
+        final Path path;
+        final OpenCalls calls = new OpenCalls();
+
+        /** Kept, because finding one takes a global lock that a hanging file system may hold. */
+        @Nullable volatile FileSystem fileSystem;
+
+        Root(Path path) {
+            this.path = path;
+        }
     }
 }

@@ -18,18 +18,28 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
 
+import javax.annotation.Nullable;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The archives and the folders directly within one folder. Stray files are not in it. */
+/** The archives and the folders directly within one folder. Other files are only counted. */
 @Internal
 public final class DirectoryListing {
 
+    /** Notes, checksums, and copies that are still being made. */
+    private static final Pattern SURELY_NO_ARCHIVE =
+            Pattern.compile("(?i)readme.*|.*\\.(md|crc|md5|sha\\d*|tmp|part|inprogress|_copying_)");
+
     private final List<ArchiveFile> files = new ArrayList<>();
     private final Map<String, Long> directories = new HashMap<>();
+    private int ignoredFileCount;
+    @Nullable private String firstIgnoredFile;
 
     void add(
             ArchiveDirectory parent,
@@ -40,8 +50,33 @@ public final class DirectoryListing {
         if (isDirectory) {
             directories.put(name, modificationTime);
         } else {
-            ArchiveFile.of(parent, name, length, modificationTime).ifPresent(files::add);
+            Optional<ArchiveFile> file = ArchiveFile.of(parent, name, length, modificationTime);
+            if (file.isPresent()) {
+                files.add(file.get());
+            } else if (length > 0
+                    && !isHidden(name)
+                    && !SURELY_NO_ARCHIVE.matcher(name).matches()) {
+                ignoredFileCount++;
+                if (firstIgnoredFile == null || name.compareTo(firstIgnoredFile) < 0) {
+                    firstIgnoredFile = name;
+                }
+            }
         }
+    }
+
+    /** Returns whether a name is one that Hadoop's and Flink's tools use for their own files. */
+    public static boolean isHidden(String name) {
+        return name.startsWith(".") || name.startsWith("_");
+    }
+
+    /** Returns how many files might be archives but for their names. */
+    public int ignoredFileCount() {
+        return ignoredFileCount;
+    }
+
+    /** Returns the first of those, by name. */
+    public Optional<String> firstIgnoredFile() {
+        return Optional.ofNullable(firstIgnoredFile);
     }
 
     /** Records a child that is no archive and cannot be looked at. It may be a folder. */

@@ -29,7 +29,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** One configured folder of archives, and how its scans went. Thread-safe. */
+/** One folder of archives, and how its scans went. Thread-safe. */
 @Internal
 public final class ArchiveFolder {
 
@@ -43,7 +43,10 @@ public final class ArchiveFolder {
 
     @Nullable private volatile Instant lastScan;
     private volatile Duration lastScanDuration = Duration.ZERO;
-    @Nullable private volatile String error;
+    @Nullable private volatile String scanError;
+    @Nullable private volatile String hang;
+    private volatile boolean hasBeenScanned;
+    private volatile boolean hasRecordings;
     private volatile boolean reachable = true;
 
     /**
@@ -58,11 +61,16 @@ public final class ArchiveFolder {
         this.holdsSummaries = holdsSummaries;
         this.location = Texts.withoutCredentials(source.path().toString());
         this.notices = new Notices("Archive folder " + Texts.printable(location));
-        String scheme = source.path().toUri().getScheme();
-        this.name =
+        this.name = nameOf(index, source.path(), source.name());
+    }
+
+    /** Returns a name for clients, who are not to learn local paths. */
+    public static String nameOf(int index, Path path, String localName) {
+        String scheme = path.toUri().getScheme();
+        return Texts.printable(
                 scheme == null || scheme.equalsIgnoreCase("file")
-                        ? "#" + (index + 1) + " (" + Texts.printable(source.name()) + ')'
-                        : root.toString();
+                        ? "#" + (index + 1) + " (" + localName + ')'
+                        : Texts.withoutCredentials(path.toString()));
     }
 
     /** Creates a folder that is named by its last segment. */
@@ -116,9 +124,19 @@ public final class ArchiveFolder {
         return lastScanDuration;
     }
 
-    /** Returns why the latest scan failed, in whole or in part, in words fit for clients. */
+    /** Returns why a call hangs or the latest scan failed, in words fit for clients. */
     public Optional<String> error() {
-        return Optional.ofNullable(error);
+        return Optional.ofNullable(hang).or(this::scanError);
+    }
+
+    /** Returns why the latest scan failed, in whole or in part. */
+    public Optional<String> scanError() {
+        return Optional.ofNullable(scanError);
+    }
+
+    /** Returns whether some call to the folder has gone unanswered for too long. */
+    public boolean isHanging() {
+        return hang != null;
     }
 
     /** Returns false while the folder itself cannot be listed. */
@@ -128,10 +146,18 @@ public final class ArchiveFolder {
 
     /** Returns whether a first scan has ended, if only by failing or by hanging. */
     public boolean hasBeenScanned() {
-        return lastScan != null || error != null;
+        return hasBeenScanned;
     }
 
-    public void reached() {
+    /** Returns whether the latest listing showed a folder of recordings. */
+    public boolean hasRecordings() {
+        return hasRecordings;
+    }
+
+    // What follows is for the folder's scanner alone.
+
+    public void reached(boolean withRecordings) {
+        hasRecordings = withRecordings;
         reachable = true;
     }
 
@@ -139,12 +165,26 @@ public final class ArchiveFolder {
         lastScanDuration = duration;
         lastScan = now;
         reachable = true;
-        error = null;
+        scanError = null;
+        hasBeenScanned = true;
     }
 
     public void scanFailed(String cause, boolean stillReachable) {
         reachable = stillReachable;
-        error = cause;
+        scanError = cause;
+        hasBeenScanned = true;
+    }
+
+    public void hangs(String cause, boolean stillReachable) {
+        if (!stillReachable) {
+            reachable = false;
+        }
+        hang = cause;
+        hasBeenScanned = true;
+    }
+
+    public void hangEnded() {
+        hang = null;
     }
 
     @Override

@@ -85,9 +85,6 @@ public final class CatalogEntry {
     private volatile short flags;
     private int locationHash;
 
-    // Guarded by the folder's tree.
-    public int foundInRound;
-
     public CatalogEntry(ArchiveFolder folder, ArchiveFile file) {
         this.folder = folder;
         this.file = file;

@@ -90,6 +90,16 @@ public final class FolderPattern {
         return base;
     }
 
+    /** Returns the part of the pattern below the base. */
+    public String belowBase() {
+        return String.join("/", segments);
+    }
+
+    /** Returns a path with the pattern's scheme and authority, credentials included. */
+    public Path onSameFileSystem(Path other) {
+        return withPath(base, other.getPath());
+    }
+
     /** Returns how many levels below the base the matches are. */
     public int depth() {
         return segments.size();

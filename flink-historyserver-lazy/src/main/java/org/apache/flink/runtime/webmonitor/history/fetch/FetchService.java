@@ -49,7 +49,7 @@ public final class FetchService implements AutoCloseable {
     private static final int RECLAIM_REST_FACTOR = 20;
 
     private final FetchContext context;
-    private final List<ArchiveFolder> folders;
+    private final ArchiveScanner scanner;
     private final OptionalLong maxStoreSize;
     private final StoreBound bound;
     private final ArchiveLoader loader;
@@ -75,7 +75,7 @@ public final class FetchService implements AutoCloseable {
             OptionalLong maxStoreSize,
             ScheduledExecutorService timer) {
         this.context = context;
-        this.folders = scanner.folders();
+        this.scanner = scanner;
         this.maxStoreSize = maxStoreSize;
         this.bound = new StoreBound(context.store, maxStoreSize, context.counters);
         this.loader = new ArchiveLoader(context, bound);
@@ -139,7 +139,7 @@ public final class FetchService implements AutoCloseable {
      * loads. It may block, and costs next to nothing when nothing has changed.
      */
     public synchronized void maintain() {
-        if (folders.stream().noneMatch(ArchiveFolder::hasBeenScanned)) {
+        if (scanner.folders().stream().noneMatch(ArchiveFolder::hasBeenScanned)) {
             return;
         }
         try {
@@ -164,8 +164,10 @@ public final class FetchService implements AutoCloseable {
         state.add(context.store.changeCount());
         state.add(filterVersion.get());
         state.add(background.isPaused());
-        folders.forEach(
-                folder -> state.add(List.of(folder.hasBeenScanned(), folder.isReachable())));
+        scanner.folders()
+                .forEach(
+                        folder ->
+                                state.add(List.of(folder.hasBeenScanned(), folder.isReachable())));
         return state;
     }
 
@@ -184,7 +186,7 @@ public final class FetchService implements AutoCloseable {
         if (state.equals(sweptState)) {
             return;
         }
-        boolean hasSeenAll = folders.stream().allMatch(folder -> folder.lastScan().isPresent());
+        boolean hasSeenAll = scanner.hasSeenAll();
         boolean isFinished = true;
         for (CachedArchive held : context.store.held()) {
             if (context.store.isInUse(held)) {

@@ -19,7 +19,6 @@ package org.apache.flink.runtime.webmonitor.history.metrics;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
-import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 
 import org.slf4j.Logger;
@@ -76,7 +75,7 @@ public final class FirstLoadProgress {
                             now);
         } else {
             Catalog catalog = server.catalog();
-            long unread = catalog.all().filter(CatalogEntry::isPending).count();
+            long unread = catalog.pendingCount();
             long found =
                     catalog.discoveredCount(ArchiveKind.JOB)
                             + (long) catalog.discoveredCount(ArchiveKind.APPLICATION);

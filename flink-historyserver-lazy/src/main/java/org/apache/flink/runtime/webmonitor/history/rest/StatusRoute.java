@@ -112,6 +112,7 @@ final class StatusRoute implements Route {
         json.writeArrayFieldStart("notices");
         if (view.seesAll()) {
             writeNotices(json, null, notices.messages());
+            writeNotices(json, null, parts.scanner().notices().messages());
         }
 
         for (ArchiveFolder folder : view.folders()) {

@@ -20,9 +20,9 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 
 import javax.annotation.Nullable;
 import javax.annotation.concurrent.GuardedBy;
@@ -42,7 +42,8 @@ import java.util.concurrent.TimeUnit;
  * blocks.
  *
  * <p>A flat folder is asked for the file directly. Anyone can make up ids, so those probes are
- * rationed. A job inside an application cannot be found by its id, so it waits for the first scan.
+ * rate-limited. A job inside an application cannot be found by its id, so it waits for the first
+ * scan.
  */
 @Internal
 public final class ArchiveLookup {
@@ -50,7 +51,7 @@ public final class ArchiveLookup {
     private static final int PROBES_PER_SECOND = 10;
 
     /** After this, a probe's folder is taken not to have the job, as its last scan said. */
-    private static final Duration PROBE_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(2);
 
     private static final long FIRST_PAUSE_MILLIS = 2;
     private static final long LONGEST_PAUSE_MILLIS = 100;
@@ -60,10 +61,10 @@ public final class ArchiveLookup {
     private final ScheduledExecutorService timer;
     private final Duration timeout;
     private final Clock clock;
-    private final Map<ArchiveId, Search> searches = new ConcurrentHashMap<>();
+    private final Map<Object, Search> searches = new ConcurrentHashMap<>();
 
     @GuardedBy("this")
-    private long rationedSecond;
+    private long currentSecond;
 
     @GuardedBy("this")
     private int probesLeft;
@@ -81,17 +82,23 @@ public final class ArchiveLookup {
         this.clock = clock;
     }
 
-    /**
-     * Returns the entry for an id, with its head read, or empty if there is none. It fails with an
-     * {@link ArchiveException} if that cannot be known now.
-     */
+    /** As {@link #find(ArchiveId, CatalogView)}, in all sources. */
     public CompletableFuture<Optional<CatalogEntry>> find(ArchiveId id) {
-        Optional<CatalogEntry> known = catalog.find(id).filter(entry -> !entry.isPending());
+        return find(id, catalog.view());
+    }
+
+    /**
+     * Returns the entry for an id, with its head read, or empty if the view has none. It fails with
+     * an {@link ArchiveException} if that cannot be known now. The outcome does not depend on what
+     * other sources hold.
+     */
+    public CompletableFuture<Optional<CatalogEntry>> find(ArchiveId id, CatalogView view) {
+        Optional<CatalogEntry> known = view.find(id).filter(entry -> !entry.isPending());
         if (known.isPresent()) {
             return CompletableFuture.completedFuture(known);
         }
-        Search search = new Search(id);
-        Search running = searches.putIfAbsent(id, search);
+        Search search = new Search(id, view);
+        Search running = searches.putIfAbsent(search.key, search);
         if (running == null) {
             search.run();
         }
@@ -100,65 +107,62 @@ public final class ArchiveLookup {
 
     private synchronized boolean mayProbe() {
         long second = clock.instant().getEpochSecond();
-        if (second != rationedSecond) {
-            rationedSecond = second;
+        if (second != currentSecond) {
+            currentSecond = second;
             probesLeft = PROBES_PER_SECOND;
         }
         probesLeft = Math.max(probesLeft - 1, -1);
         return probesLeft >= 0;
     }
 
-    /** One id's search, shared by all who ask. It looks again, after a pause, until it can tell. */
+    /** One id's search, shared by all who ask. It polls until it has an answer. */
     private final class Search implements Runnable {
         private final ArchiveId id;
+        private final CatalogView view;
+        private final Object key;
         private final long startNanos = System.nanoTime();
         private final CompletableFuture<Optional<CatalogEntry>> result = new CompletableFuture<>();
 
         private long pauseMillis = FIRST_PAUSE_MILLIS;
         @Nullable private CompletableFuture<Void> probes;
-        @Nullable private CatalogEntry hurried;
+        @Nullable private CatalogEntry prioritized;
 
-        Search(ArchiveId id) {
+        Search(ArchiveId id, CatalogView view) {
             this.id = id;
+            this.view = view;
+            this.key = List.of(id, view);
         }
 
         @Override
         public void run() {
-            // In this order, so that nothing is found between the look and the verdict.
+            // In this order, so that an entry that arrives between the two is not missed.
             boolean hasLookedEverywhere = probeHasEnded() && scanner.hasScannedAll();
-            Optional<CatalogEntry> entry = catalog.find(id);
+            Optional<CatalogEntry> entry = view.find(id);
             if (entry.isPresent() ? !entry.get().isPending() : hasLookedEverywhere) {
                 end(entry);
             } else if (hasWaited(timeout)) {
                 fail("The archive folders are still being scanned for it.");
             } else {
-                entry.ifPresent(this::hurry);
+                entry.ifPresent(this::readFirst);
                 timer.schedule(this, pauseMillis, TimeUnit.MILLISECONDS);
                 pauseMillis = Math.min(pauseMillis * 2, LONGEST_PAUSE_MILLIS);
             }
         }
 
         private boolean probeHasEnded() {
-            if (id.kind() != ArchiveKind.JOB || catalog.find(id).isPresent()) {
+            if (id.kind() != ArchiveKind.JOB || view.find(id).isPresent()) {
                 return true;
             }
             if (probes == null && mayProbe()) {
-                probes =
-                        CompletableFuture.allOf(
-                                scanner.scanners().stream()
-                                        .filter(each -> each.folder().isReachable())
-                                        .map(each -> each.probe(id.toString()))
-                                        .toArray(CompletableFuture<?>[]::new));
+                probes = scanner.probeLikely(id.toString(), view::sees);
             }
-            return probes == null || probes.isDone() || hasWaited(PROBE_PATIENCE);
+            return probes == null || probes.isDone() || hasWaited(PROBE_TIMEOUT);
         }
 
-        private void hurry(CatalogEntry entry) {
-            if (hurried != entry) {
-                hurried = entry;
-                scanner.scannerOf(entry.folder())
-                        .heads()
-                        .readHead(entry, ReadQueue.Priority.REQUEST);
+        private void readFirst(CatalogEntry entry) {
+            if (prioritized != entry) {
+                prioritized = entry;
+                scanner.scannerOf(entry.folder()).ifPresent(each -> each.heads().readFirst(entry));
             }
         }
 
@@ -167,17 +171,18 @@ public final class ArchiveLookup {
         }
 
         private void end(Optional<CatalogEntry> entry) {
-            List<ArchiveFolder> folders = scanner.folders();
-            if (entry.isEmpty() && folders.stream().noneMatch(ArchiveFolder::isReachable)) {
-                fail("No archive folder can be listed. " + folders.get(0).error().orElse(""));
+            Optional<String> doubt =
+                    entry.isPresent() ? Optional.empty() : scanner.whyUnknown(view::sees);
+            if (doubt.isPresent()) {
+                fail(doubt.get());
             } else {
-                searches.remove(id, this);
+                searches.remove(key, this);
                 result.complete(entry);
             }
         }
 
         private void fail(String cause) {
-            searches.remove(id, this);
+            searches.remove(key, this);
             result.completeExceptionally(
                     new ArchiveException(ArchiveException.Reason.UNAVAILABLE, cause));
         }

@@ -16,17 +16,12 @@
 
 package org.apache.flink.runtime.webmonitor.history.scan;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.DirectoryListing;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
-import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
-import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
-import org.apache.flink.util.TimeUtils;
+import org.apache.flink.runtime.webmonitor.history.scan.ReadQueue.Priority;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,36 +30,33 @@ import javax.annotation.Nullable;
 import javax.annotation.concurrent.GuardedBy;
 
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * Keeps the catalog up to date with one archive folder. Thread-safe, and no method blocks: the file
- * system is called on the folder's own {@link ReadQueue}.
+ * system is called on the folder's {@link ReadQueue}.
  *
- * <p>A refresh does not wait for the head reads of the one before, so a new archive is found in
- * time even during a long first scan.
+ * <p>Scans do not overlap, so however slow the folder is, each one ends. The exception is a scan
+ * that has only a hanging call left, which must not keep new archives from being found.
  */
 final class FolderScanner implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(FolderScanner.class);
 
+    private static final String STARVED = "It has no thread, as too many other folders hang.";
+
     private final ArchiveFolder folder;
-    private final Catalog catalog;
-    private final Duration hangsAfter;
-    private final Clock clock;
+    private final ScanContext context;
+    private final Consumer<FolderScanner> whenScanned;
     private final FolderTree tree;
     private final ReadQueue queue;
     private final HeadReader heads;
-
-    private volatile Runnable afterScan = () -> {};
+    private final FolderNotices notices;
 
     /** Completes when the running scan ends. */
     @GuardedBy("this")
@@ -74,27 +66,25 @@ final class FolderScanner implements AutoCloseable {
     @GuardedBy("this")
     private long scanStartNanos;
 
-    FolderScanner(
-            ArchiveFolder folder,
-            Catalog catalog,
-            ReadLimits limits,
-            ServerSettings settings,
-            Clock clock) {
+    /** Creates a scanner, which makes the given call after each scan that succeeds. */
+    FolderScanner(ArchiveFolder folder, ScanContext context, Consumer<FolderScanner> whenScanned) {
         this.folder = folder;
-        this.catalog = catalog;
-        this.hangsAfter = settings.fetchTimeout();
-        this.clock = clock;
-        this.tree = new FolderTree(folder, catalog);
+        this.context = context;
+        this.whenScanned = whenScanned;
+        this.tree = new FolderTree(folder, context.catalog);
         this.queue =
-                new ReadQueue(
-                        "history-scan-" + (folder.index() + 1),
-                        settings.fetchThreads(),
-                        this::scanEnded);
-        this.heads = new HeadReader(catalog, limits, queue);
+                new ReadQueue(context.pool, folder.index(), context.parallelism, this::endScan);
+        this.heads = new HeadReader(context, queue);
+        this.notices = new FolderNotices(folder, context.sources);
     }
 
     ArchiveFolder folder() {
         return folder;
+    }
+
+    /** Returns whether a wildcard has found the folder. */
+    boolean isMatch() {
+        return context.sources.wildcards().containsKey(folder.index());
     }
 
     FolderTree tree() {
@@ -105,90 +95,83 @@ final class FolderScanner implements AutoCloseable {
         return heads;
     }
 
-    /** Sets a call to make after each scan that succeeds. It must not block. */
-    void afterScan(Runnable call) {
-        afterScan = call;
-    }
-
-    /** Lists the folder, unless that is under way. The result completes when all work is done. */
-    synchronized CompletableFuture<Void> refresh() {
-        checkForHang();
+    /**
+     * Starts a scan, unless one is running. The result completes when that scan has ended.
+     *
+     * @param peers the number of folders, this one included, that share one budget of listings
+     */
+    synchronized CompletableFuture<Void> refresh(int peers) {
+        if (queue.isClosed()) {
+            return CompletableFuture.completedFuture(null);
+        }
         CompletableFuture<Void> scan = runningScan;
         if (scan == null) {
             scan = new CompletableFuture<>();
             runningScan = scan;
             scanStartNanos = System.nanoTime();
+        } else if (!folder.isHanging() || queue.hasScanBacklog()) {
+            return scan;
         }
-        tree.startRound().ifPresent(unit -> submit(unit, false));
+        tree.startRound(peers)
+                .ifPresent(root -> queue.submit(Priority.REFRESH, 0, () -> list(root)));
         return scan;
     }
 
-    /** Counts a folder that does not answer as failed, so that nothing waits for it forever. */
-    synchronized void checkForHang() {
-        if (queue.hangsFor(hangsAfter)) {
-            fail(
-                    "The file system has not answered for "
-                            + TimeUtils.formatWithHighestUnit(hangsAfter)
-                            + '.',
-                    !tree.isFolderBeingListed());
-        }
-    }
-
-    private void submit(ScanUnit unit, boolean firstWalk) {
-        ReadQueue.Priority priority = ReadQueue.Priority.REFRESH;
-        if (firstWalk) {
-            priority =
-                    unit.level == ScanUnit.Level.CLUSTER
-                            ? ReadQueue.Priority.FIRST_LISTING_OF_CLUSTER
-                            : ReadQueue.Priority.FIRST_LISTING_OF_APPLICATION;
-        }
-        queue.submit(priority, unit.timeHint(), () -> list(unit, firstWalk));
-    }
-
-    private void list(ScanUnit unit, boolean firstWalk) {
-        boolean isFolder = unit.level == ScanUnit.Level.FOLDER;
-        boolean childrenAreFirstWalk = firstWalk || (isFolder && unit.listedInRound == 0);
-        boolean wasDown = unit.error != null;
-        List<ArchiveFile> files = List.of();
-        Map<String, Long> directories = Map.of();
-        try {
-            if (isFolder) {
-                DirectoryListing listing = unit.directory.list();
-                files = listing.files(ArchiveKind.JOB);
-                directories = listing.idDirectories();
-            } else if (unit.level == ScanUnit.Level.CLUSTER) {
-                directories = ArchiveLayout.listCluster(unit.directory);
-            } else {
-                files = ArchiveLayout.listApplication(unit.directory);
+    /** Marks the folder as failing while any call to it hangs, whoever made that call. */
+    void checkForHang() {
+        queue.checkProgress();
+        boolean isStarved = queue.isStarvedFor(context.timeout);
+        if (!isStarved && folder.root().longestWait().compareTo(context.timeout) <= 0) {
+            if (folder.isHanging()) {
+                LOG.info("The archive folder {} answers again.", folder);
+                folder.hangEnded();
             }
-        } catch (IOException | RuntimeException e) {
-            LOG.debug("Could not list {}.", unit.directory, e);
-            tree.listingFailed(unit, ListingFailures.describe(folder.root().path(), e));
             return;
         }
+        String cause = isStarved ? STARVED : context.hangMessage();
+        if (!folder.isHanging()) {
+            LOG.warn("The archive folder {} hangs. {} Nothing in it is deleted.", folder, cause);
+        }
+        folder.hangs(cause, !tree.isRootBeingListed());
+    }
 
-        List<CatalogEntry> found = new ArrayList<>();
-        List<ScanUnit> next = tree.listed(unit, files, directories, found);
-        // The first reads start before the last are queued, so the queue's order is not enough.
-        found.sort(Comparator.comparingLong(entry -> -entry.file().modificationTime()));
-        found.forEach(entry -> heads.readHead(entry, ReadQueue.Priority.HEAD));
-        next.sort(Comparator.comparingLong(child -> -child.timeHint()));
-        next.forEach(child -> submit(child, childrenAreFirstWalk));
-        if (isFolder) {
-            folder.reached();
-            retryFailures(wasDown);
+    private void list(ScanUnit unit) {
+        boolean wasDown = unit.failure != null;
+        FolderTree.Changes changes;
+        try {
+            changes = listAndApply(unit);
+        } catch (IOException | RuntimeException e) {
+            LOG.debug("Could not list {}.", unit.directory, e);
+            tree.listingFailed(unit, ListingFailure.of(folder.root().path(), e));
+            return;
+        }
+        heads.readAll(changes.found);
+        listAll(
+                unit.level == ScanUnit.Level.FOLDER
+                        ? Priority.NEW_CLUSTER
+                        : Priority.NEW_APPLICATION,
+                changes.newUnits);
+        listAll(Priority.REFRESH, changes.knownUnits);
+        if (unit.level == ScanUnit.Level.FOLDER) {
+            heads.retryFailures(folder, wasDown);
         }
     }
 
-    private void retryFailures(boolean afterOutage) {
-        Instant now = clock.instant();
-        for (CatalogEntry entry : catalog.failures()) {
-            ArchiveFailure failure = entry.failure().orElse(null);
-            if (entry.folder() == folder
-                    && failure != null
-                    && (afterOutage ? failure.isTransient() : failure.isDueAt(now))) {
-                heads.readHead(entry, ReadQueue.Priority.HEAD);
-            }
+    private void listAll(Priority priority, List<ScanUnit> units) {
+        queue.submitAll(priority, units, unit -> unit.lastActivity, this::list);
+    }
+
+    private FolderTree.Changes listAndApply(ScanUnit unit) throws IOException {
+        switch (unit.level) {
+            case FOLDER:
+                DirectoryListing listing = unit.directory.list();
+                folder.reached(listing.directories().containsKey(Recordings.FOLDER));
+                notices.listed(listing, tree.hasArchives());
+                return tree.listed(unit, listing.files(ArchiveKind.JOB), listing.idDirectories());
+            case CLUSTER:
+                return tree.listed(unit, List.of(), ArchiveLayout.listCluster(unit.directory));
+            default:
+                return tree.listed(unit, ArchiveLayout.listApplication(unit.directory), Map.of());
         }
     }
 
@@ -196,14 +179,11 @@ final class FolderScanner implements AutoCloseable {
     CompletableFuture<Void> probe(String name) {
         CompletableFuture<Void> done = new CompletableFuture<>();
         queue.submit(
-                ReadQueue.Priority.REQUEST,
+                Priority.REQUEST,
                 0,
                 () -> {
                     try {
-                        folder.root()
-                                .find(name)
-                                .map(tree::lookedUp)
-                                .ifPresent(entry -> heads.readNow(entry, null));
+                        folder.root().find(name).flatMap(tree::probed).ifPresent(heads::readNow);
                     } catch (IOException e) {
                         LOG.debug("Could not look for {} in {}.", name, folder, e);
                     } finally {
@@ -213,53 +193,77 @@ final class FolderScanner implements AutoCloseable {
         return done;
     }
 
-    private void scanEnded() {
+    private void endScan() {
         CompletableFuture<Void> scan;
-        boolean succeeded = false;
+        Optional<String> failure;
         synchronized (this) {
             scan = runningScan;
             if (scan == null || queue.isScanning()) {
                 return;
             }
+            failure = tree.failure();
+            if (failure.isEmpty() && notices.scanned(tree.hasArchives())) {
+                queue.submit(Priority.REFRESH, 0, notices::searchSubfolders);
+                return;
+            }
             runningScan = null;
-            Optional<String> folderError = tree.folderError();
-            Optional<String> error = folderError.or(tree::partError);
-            if (error.isPresent()) {
-                fail(error.get(), folderError.isEmpty());
+            if (failure.isPresent()) {
+                failed(failure.get());
             } else {
-                succeed(Duration.ofNanos(System.nanoTime() - scanStartNanos));
-                succeeded = true;
+                succeeded(Duration.ofNanos(System.nanoTime() - scanStartNanos));
             }
         }
-        if (succeeded) {
-            afterScan.run();
+        checkForHang();
+        try {
+            if (failure.isEmpty()) {
+                whenScanned.accept(this);
+            }
+        } finally {
+            scan.complete(null);
         }
-        scan.complete(null);
     }
 
-    private void succeed(Duration duration) {
-        if (folder.lastScan().isEmpty()) {
+    private void succeeded(Duration duration) {
+        if (folder.lastScan().isEmpty() && !isMatch()) {
             LOG.info("Scanned {} in {} ms.", folder, duration.toMillis());
-        } else if (folder.error().isPresent()) {
+        } else if (folder.scanError().isPresent()) {
             LOG.info("The archive folder {} can be listed again.", folder);
         }
-        folder.scanSucceeded(clock.instant(), duration);
+        folder.scanSucceeded(context.clock.instant(), duration);
     }
 
-    private void fail(String cause, boolean reachable) {
-        if (folder.error().isEmpty()) {
+    private void failed(String cause) {
+        boolean isReachable = tree.rootFailure().isEmpty();
+        if (folder.scanError().isEmpty()) {
             LOG.warn(
                     "Cannot list {}the archive folder {}. {} Its jobs stay listed, nothing in it is"
                             + " deleted, and it is tried again at each refresh.",
-                    reachable ? "all of " : "",
+                    isReachable ? "all of " : "",
                     folder,
                     cause);
         }
-        folder.scanFailed(cause, reachable);
+        folder.scanFailed(cause, isReachable);
+    }
+
+    /**
+     * Stops scanning a folder that no longer exists, and tells the catalog that its files are gone.
+     */
+    void remove() {
+        close();
+        tree.removeAll();
+        folder.scanFailed("The folder is gone.", false);
     }
 
     @Override
     public void close() {
         queue.close();
+        CompletableFuture<Void> scan;
+        synchronized (this) {
+            scan = runningScan;
+            runningScan = null;
+        }
+        if (scan != null) {
+            scan.complete(null);
+        }
     }
 }

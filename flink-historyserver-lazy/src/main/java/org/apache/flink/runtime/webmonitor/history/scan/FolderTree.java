@@ -22,194 +22,274 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.scan.ScanUnit.Level;
+import org.apache.flink.runtime.webmonitor.history.scan.ScanUnit.State;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What the listings of one archive folder have shown. It turns each new listing into changes of the
- * catalog. Thread-safe; it touches no file.
+ * catalog, and says what to list next. Thread-safe; it touches no file.
  *
- * <p>Time is counted in rounds, one for each refresh.
+ * <p>Time is counted in rounds, one for each listing of the folder itself.
  */
 final class FolderTree {
+
+    // The known clusters that a round lists, and as many applications.
+    private static final int MAX_UNFINISHED = 128;
+    private static final int MAX_SESSIONS = 32;
+    private static final int MAX_RECENT = 32;
+    private static final int IN_TURN = 64;
+
+    /** What follows from a listing. The units are claimed, and must be listed. */
+    static final class Changes {
+        /** The archives that are new or changed. */
+        final List<CatalogEntry> found = new ArrayList<>();
+
+        final List<ScanUnit> newUnits = new ArrayList<>();
+        final List<ScanUnit> knownUnits = new ArrayList<>();
+    }
 
     private final ArchiveFolder folder;
     private final Catalog catalog;
     private final ScanUnit root;
 
+    /** What was probed during this round, and so may be newer than what its listing saw. */
+    private final Set<CatalogEntry> probed = new HashSet<>();
+
     private int round;
+    private int peers = 1;
 
     FolderTree(ArchiveFolder folder, Catalog catalog) {
         this.folder = folder;
         this.catalog = catalog;
-        this.root = new ScanUnit(ScanUnit.Level.FOLDER, folder.root(), null);
-    }
-
-    /** Starts a round and returns the folder's unit to list, unless it is still being listed. */
-    synchronized Optional<ScanUnit> startRound() {
-        if (root.isBeingListed) {
-            return Optional.empty();
-        }
-        round++;
-        return Optional.of(claim(root));
-    }
-
-    private ScanUnit claim(ScanUnit unit) {
-        unit.isBeingListed = true;
-        unit.triedInRound = round;
-        return unit;
+        this.root = new ScanUnit(Level.FOLDER, folder.root(), null);
     }
 
     /**
-     * Applies a listing that succeeded.
+     * Starts a round and returns the folder's unit to list, unless it is still being listed.
      *
-     * @param found receives the archives that are new or changed
-     * @return the units to list next
+     * @param budgetPeers the number of folders that share one round's budget of listings
      */
-    synchronized List<ScanUnit> listed(
-            ScanUnit unit,
-            List<ArchiveFile> files,
-            Map<String, Long> directories,
-            List<CatalogEntry> found) {
-        unit.isBeingListed = false;
-        if (unit.isRemoved) {
-            return List.of();
+    synchronized Optional<ScanUnit> startRound(int budgetPeers) {
+        if (root.state != State.IDLE) {
+            return Optional.empty();
         }
-        unit.error = null;
+        round++;
+        peers = budgetPeers;
+        probed.clear();
+        claim(root);
+        return Optional.of(root);
+    }
+
+    private void claim(ScanUnit unit) {
+        unit.state = State.LISTING;
+        unit.triedInRound = round;
+    }
+
+    /** Applies a listing that succeeded. */
+    synchronized Changes listed(
+            ScanUnit unit, List<ArchiveFile> files, Map<String, Long> directories) {
+        Changes changes = new Changes();
+        if (unit.state == State.REMOVED) {
+            return changes;
+        }
+        unit.state = State.IDLE;
+        unit.failure = null;
         unit.listedInRound = unit.triedInRound;
-        reconcileFiles(unit, files, found);
-
-        List<ScanUnit> next = reconcileChildren(unit, directories);
+        applyFiles(unit, files, changes.found);
+        applyDirectories(unit, directories, changes.newUnits);
+        changes.newUnits.forEach(this::claim);
         if (unit == root) {
-            List<ScanUnit> clusters = new ArrayList<>(root.children.values());
-            next = new ArrayList<>(Rotation.due(clusters));
-            next.addAll(Rotation.due(applications().collect(Collectors.toList())));
+            changes.knownUnits.addAll(due(Level.CLUSTER));
+            changes.knownUnits.addAll(due(Level.APPLICATION));
+            changes.knownUnits.forEach(this::claim);
         }
-        next.forEach(this::claim);
-        return next;
+        return changes;
     }
 
-    private void reconcileFiles(ScanUnit unit, List<ArchiveFile> files, List<CatalogEntry> found) {
-        Map<String, CatalogEntry> missing = new HashMap<>(unit.entries);
+    private void applyFiles(ScanUnit unit, List<ArchiveFile> files, List<CatalogEntry> found) {
+        List<CatalogEntry> present = new ArrayList<>(files.size());
         for (ArchiveFile file : files) {
-            CatalogEntry known = missing.remove(file.name());
-            if (known != null && known.isRemoved() && known.file().isUnchangedIn(file)) {
+            CatalogEntry entry = unit.entries.get(file);
+            if (entry == null || !(entry.file().isUnchangedIn(file) || probed.contains(entry))) {
+                entry = add(unit, file);
+                found.add(entry);
+            } else if (entry.isRemoved()) {
                 // The server has deleted it, perhaps since this listing. The next one will tell.
-                unit.entries.remove(file.name());
-            } else if (known == null
-                    || (!known.file().isUnchangedIn(file) && predates(known, unit))) {
-                found.add(add(unit, file, 0));
+                continue;
             }
+            present.add(entry);
         }
-        for (CatalogEntry entry : missing.values()) {
-            if (predates(entry, unit)) {
-                unit.entries.remove(entry.file().name());
-                catalog.fileGone(entry);
-            }
+        if (present.size() < unit.entries.size() || !probed.isEmpty()) {
+            Set<CatalogEntry> kept = new HashSet<>(present);
+            kept.addAll(probed);
+            unit.entries.stream().filter(entry -> !kept.contains(entry)).forEach(catalog::fileGone);
+            unit.entries.removeIf(entry -> !kept.contains(entry));
         }
     }
 
-    /** A file that was looked up while a listing ran may be newer than what the listing saw. */
-    private static boolean predates(CatalogEntry entry, ScanUnit listedUnit) {
-        return entry.foundInRound < listedUnit.listedInRound;
-    }
-
-    private CatalogEntry add(ScanUnit unit, ArchiveFile file, int foundInRound) {
+    private CatalogEntry add(ScanUnit unit, ArchiveFile file) {
         CatalogEntry entry = new CatalogEntry(folder, file);
-        entry.foundInRound = foundInRound;
-        unit.noteActivity(file.modificationTime());
-        catalog.add(entry, unit.entries.put(file.name(), entry));
+        unit.noteArchive(file.modificationTime());
+        catalog.add(entry, unit.entries.put(entry));
         return entry;
     }
 
-    /** Returns the children that are new. */
-    private List<ScanUnit> reconcileChildren(ScanUnit unit, Map<String, Long> directories) {
+    private void applyDirectories(
+            ScanUnit unit, Map<String, Long> directories, List<ScanUnit> added) {
         for (Iterator<ScanUnit> each = unit.children.values().iterator(); each.hasNext(); ) {
             ScanUnit child = each.next();
             if (!directories.containsKey(child.directory.name())) {
                 each.remove();
-                remove(child);
+                child.all().forEach(this::remove);
             }
         }
-        List<ScanUnit> added = new ArrayList<>();
         directories.forEach(
                 (name, time) -> {
                     if (!unit.children.containsKey(name)) {
                         ScanUnit child = unit.child(name);
-                        child.directoryTime = time;
+                        child.lastActivity = time;
                         added.add(child);
                     }
                 });
-        return added;
     }
 
     private void remove(ScanUnit unit) {
-        unit.isRemoved = true;
-        unit.entries.values().forEach(catalog::fileGone);
-        unit.children.values().forEach(this::remove);
+        unit.state = State.REMOVED;
+        unit.entries.stream().forEach(catalog::fileGone);
+    }
+
+    private List<ScanUnit> due(Level level) {
+        return new Rotation<>(
+                        root.all()
+                                .filter(unit -> unit.level == level && unit.state == State.IDLE)
+                                .collect(Collectors.toList()))
+                .orderBy(unit -> -unit.lastActivity)
+                .take(Integer.MAX_VALUE, unit -> unit.triedInRound == 0)
+                .take(share(MAX_UNFINISHED), unit -> unit.failure != null || unit.isUnfinished())
+                // A cluster with several applications is a session, and may get more at any time.
+                .take(share(MAX_SESSIONS), unit -> unit.children.size() > 1)
+                .take(share(MAX_RECENT))
+                .orderBy(unit -> unit.triedInRound)
+                .take(share(IN_TURN))
+                .chosen();
+    }
+
+    private int share(int budget) {
+        return Math.max(1, budget / peers);
     }
 
     /** Records a listing that failed, which changes nothing that is known. */
-    synchronized void listingFailed(ScanUnit unit, String cause) {
-        unit.isBeingListed = false;
-        unit.error = cause;
+    synchronized void listingFailed(ScanUnit unit, ListingFailure failure) {
+        if (unit.state != State.REMOVED) {
+            unit.state = State.IDLE;
+            unit.failure = failure;
+        }
         if (unit.parent != null) {
             // It may have been deleted, which only its parent's listing can show.
             unit.parent.childFailedInRound = round;
         }
     }
 
-    /** Returns the entry of a file directly in the folder that was looked at outside a scan. */
-    synchronized CatalogEntry lookedUp(ArchiveFile file) {
-        CatalogEntry known = root.entries.get(file.name());
-        return known != null && known.file().isUnchangedIn(file) ? known : add(root, file, round);
+    /** Applies a look at one file directly in the folder, and returns its entry. */
+    synchronized Optional<CatalogEntry> probed(ArchiveFile file) {
+        if (root.state == State.REMOVED) {
+            return Optional.empty();
+        }
+        CatalogEntry entry = root.entries.get(file);
+        if (entry == null || !entry.file().isUnchangedIn(file)) {
+            entry = add(root, file);
+            probed.add(entry);
+        }
+        return Optional.of(entry);
     }
 
-    /** Adds an archive that an earlier run knew. One that was gone by then belongs to no unit. */
+    /**
+     * Adds an archive that an earlier run knew, unless a listing or an earlier call has told of it
+     * already. One that was gone by then belongs to no unit, and is not added to the catalog.
+     */
     synchronized Optional<CatalogEntry> restore(
             String directory, String name, long length, long time, boolean gone) {
-        // Empty, or <cluster>/applications/<application>/, perhaps followed by jobs/.
-        String[] segments = directory.split("/", -1);
-        ScanUnit unit = segments.length < 4 ? root : root.child(segments[0]).child(segments[2]);
-        ArchiveDirectory parent =
-                segments.length > 4 ? unit.directory.child(ArchiveLayout.JOBS) : unit.directory;
-        return ArchiveFile.of(parent, name, length, time)
-                .map(file -> gone ? new CatalogEntry(folder, file) : add(unit, file, 0));
+        ScanUnit unit = root;
+        ArchiveDirectory parent = root.directory;
+        if (!directory.isEmpty()) {
+            // <cluster>/applications/<application>/, perhaps followed by jobs/.
+            String[] segments = directory.split("/", -1);
+            if (segments.length < 4) {
+                return Optional.empty();
+            }
+            unit = root.child(segments[0]).child(segments[2]);
+            parent =
+                    segments.length > 4 ? unit.directory.child(ArchiveLayout.JOBS) : unit.directory;
+        }
+        ArchiveFile file = ArchiveFile.of(parent, name, length, time).orElse(null);
+        if (file != null && gone) {
+            return Optional.of(new CatalogEntry(folder, file));
+        }
+        return file == null || unit.listedInRound > 0 || unit.entries.get(file) != null
+                ? Optional.empty()
+                : Optional.of(add(unit, file));
     }
 
-    synchronized boolean isFolderBeingListed() {
-        return root.isBeingListed;
+    /** Records that the folder itself is gone. */
+    synchronized void removeAll() {
+        root.all().forEach(this::remove);
     }
 
-    /** Returns why the folder itself could not be listed. */
-    synchronized Optional<String> folderError() {
-        return Optional.ofNullable(root.error);
+    /** Returns the time of the newest archive, or 0. It takes no lock. */
+    long lastActivity() {
+        return root.lastActivity;
     }
 
-    /** Returns why some cluster or application could not be listed. */
-    synchronized Optional<String> partError() {
-        return units().filter(unit -> unit.error != null)
-                .findFirst()
-                .map(unit -> unit.directory.relativePath() + ": " + unit.error);
+    /** Returns whether the folder's own listing is queued or running. It takes no lock. */
+    boolean isRootBeingListed() {
+        return root.state == State.LISTING;
+    }
+
+    /** Returns why the folder itself could not be listed. It takes no lock. */
+    Optional<ListingFailure> rootFailure() {
+        return Optional.ofNullable(root.failure);
+    }
+
+    /** Returns why the folder, or some cluster or application in it, could not be listed. */
+    synchronized Optional<String> failure() {
+        return root.all()
+                .flatMap(
+                        unit -> {
+                            String where = unit == root ? "" : unit.directory.relativePath() + ": ";
+                            return Optional.ofNullable(unit.failure).stream()
+                                    .map(failure -> where + failure.message);
+                        })
+                .findFirst();
+    }
+
+    /** Returns whether there is any archive that the server itself has not deleted. */
+    synchronized boolean hasArchives() {
+        return root.all()
+                .anyMatch(unit -> unit.entries.stream().anyMatch(each -> !each.isRemoved()));
     }
 
     /**
      * Returns all that is known, unless a listing has failed or is running, or a head is unread.
      */
     synchronized Optional<FolderScan> completeScan() {
-        if (units().anyMatch(unit -> !unit.isKnown())) {
+        if (!root.all().allMatch(ScanUnit::isKnown)) {
             return Optional.empty();
         }
         Map<ArchiveDirectory, List<CatalogEntry>> applications = new HashMap<>();
-        applications().forEach(unit -> applications.put(unit.directory, present(unit)));
-        int oldestRound = units().mapToInt(unit -> unit.listedInRound).min().orElseThrow();
+        root.all()
+                .filter(unit -> unit.level == Level.APPLICATION)
+                .forEach(unit -> applications.put(unit.directory, present(unit)));
+        int oldestRound = root.all().mapToInt(unit -> unit.listedInRound).min().orElseThrow();
         FolderScan scan = new FolderScan(folder, round, oldestRound, present(root), applications);
         return scan.entries().anyMatch(CatalogEntry::isPending)
                 ? Optional.empty()
@@ -217,18 +297,8 @@ final class FolderTree {
     }
 
     private static List<CatalogEntry> present(ScanUnit unit) {
-        return unit.entries.values().stream()
+        return unit.entries.stream()
                 .filter(entry -> !entry.isRemoved())
                 .collect(Collectors.toList());
-    }
-
-    private Stream<ScanUnit> applications() {
-        return root.children.values().stream()
-                .flatMap(cluster -> cluster.children.values().stream());
-    }
-
-    private Stream<ScanUnit> units() {
-        return Stream.concat(
-                Stream.concat(Stream.of(root), root.children.values().stream()), applications());
     }
 }

@@ -19,97 +19,98 @@ package org.apache.flink.runtime.webmonitor.history.scan;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
-import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.util.function.ThrowingRunnable;
+import org.apache.flink.runtime.webmonitor.history.scan.ReadQueue.Priority;
 
-import javax.annotation.Nullable;
-
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** Reads the list rows of one folder's archives and, once they are wanted, the jobs' types. */
 final class HeadReader {
 
-    private final Catalog catalog;
-    private final ReadLimits limits;
+    private final ScanContext context;
     private final ReadQueue queue;
 
     /** The entries whose head is being read right now. */
-    private final Set<CatalogEntry> reading = ConcurrentHashMap.newKeySet();
+    private final Set<CatalogEntry> reading = ConcurrentHashMap.newKeySet(2);
 
-    private volatile boolean typesWanted;
-
-    HeadReader(Catalog catalog, ReadLimits limits, ReadQueue queue) {
-        this.catalog = catalog;
-        this.limits = limits;
+    HeadReader(ScanContext context, ReadQueue queue) {
+        this.context = context;
         this.queue = queue;
     }
 
-    /** Queues a read of the head, which is dropped if another has succeeded by then. */
-    void readHead(CatalogEntry entry, ReadQueue.Priority priority) {
-        ArchiveFailure failureToRetry = entry.failure().orElse(null);
-        queue.submit(
-                priority, entry.file().modificationTime(), () -> readNow(entry, failureToRetry));
+    void readAll(List<CatalogEntry> entries) {
+        queue.submitAll(Priority.HEAD, entries, HeadReader::timeOf, this::readNow);
     }
 
-    /** Reads the head on this thread if it is unread, or if the entry still has this failure. */
-    void readNow(CatalogEntry entry, @Nullable ArchiveFailure failureToRetry) {
+    /** Reads a head ahead of all others, because a request waits for it. */
+    void readFirst(CatalogEntry entry) {
+        queue.submit(Priority.REQUEST, timeOf(entry), () -> readNow(entry));
+    }
+
+    /** Reads a head on this thread, unless that has been tried. */
+    void readNow(CatalogEntry entry) {
+        readHead(entry, CatalogEntry::isPending);
+    }
+
+    /** Reads again where the back-off has passed or, after an outage, wherever that may help. */
+    void retryFailures(ArchiveFolder folder, boolean afterOutage) {
+        Instant now = context.clock.instant();
+        Predicate<ArchiveFailure> isDue =
+                afterOutage ? ArchiveFailure::isTransient : failure -> failure.isDueAt(now);
+        Predicate<CatalogEntry> needsRetry =
+                entry -> entry.folder() == folder && entry.failure().filter(isDue).isPresent();
+        List<CatalogEntry> due = new ArrayList<>(context.catalog.failures());
+        due.removeIf(needsRetry.negate());
+        queue.submitAll(
+                Priority.HEAD, due, HeadReader::timeOf, entry -> readHead(entry, needsRetry));
+    }
+
+    void readTypes(List<CatalogEntry> entries) {
+        queue.submitAll(Priority.TYPE, entries, HeadReader::timeOf, this::readType);
+    }
+
+    private void readHead(CatalogEntry entry, Predicate<CatalogEntry> isStillNeeded) {
         if (!reading.add(entry)) {
             return;
         }
         try {
-            if (entry.isPending()
-                    || (failureToRetry != null && entry.failure().orElse(null) == failureToRetry)) {
-                read(entry, () -> catalog.headRead(entry, ListRow.read(entry.file(), limits)));
-                if (typesWanted) {
-                    readType(entry);
+            if (!entry.isGone() && isStillNeeded.test(entry)) {
+                context.catalog.headRead(entry, ListRow.read(entry.file(), context.limits));
+                if (context.readsTypes && entry.awaitsType()) {
+                    readTypes(List.of(entry));
                 }
             }
+        } catch (ArchiveException | RuntimeException e) {
+            failed(entry, e);
         } finally {
             reading.remove(entry);
         }
     }
 
-    /**
-     * From now on also reads each job's type. Before Flink 2.3 that takes a tenth of the archive,
-     * so it is done only when something needs it.
-     */
-    void wantTypes(Stream<CatalogEntry> known) {
-        typesWanted = true;
-        known.forEach(this::readType);
-    }
-
     private void readType(CatalogEntry entry) {
-        if (entry.awaitsType()) {
-            queue.submit(
-                    ReadQueue.Priority.TYPE,
-                    entry.file().modificationTime(),
-                    () -> {
-                        if (entry.awaitsType()) {
-                            read(
-                                    entry,
-                                    () ->
-                                            catalog.typeRead(
-                                                    entry, JobType.read(entry.file(), limits)));
-                        }
-                    });
+        try {
+            if (entry.awaitsType()) {
+                context.catalog.typeRead(entry, JobType.read(entry.file(), context.limits));
+            }
+        } catch (ArchiveException | RuntimeException e) {
+            failed(entry, e);
         }
     }
 
-    private void read(CatalogEntry entry, ThrowingRunnable<ArchiveException> step) {
-        if (entry.isGone()) {
-            return;
+    private void failed(CatalogEntry entry, Exception failure) {
+        if (!queue.isClosed()) {
+            context.catalog.readFailed(entry, ArchiveException.unavailable(failure));
         }
-        try {
-            step.run();
-        } catch (ArchiveException | RuntimeException e) {
-            if (!queue.isClosed()) {
-                catalog.readFailed(entry, ArchiveException.unavailable(e));
-            }
-        }
+    }
+
+    private static long timeOf(CatalogEntry entry) {
+        return entry.file().modificationTime();
     }
 }

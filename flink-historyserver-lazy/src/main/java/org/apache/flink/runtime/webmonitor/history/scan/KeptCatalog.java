@@ -114,21 +114,16 @@ public final class KeptCatalog {
         if (version != VERSION) {
             throw new IOException("It has the format " + version + ", of a newer release.");
         }
-        Map<Integer, FolderTree> trees = new HashMap<>();
+        Map<Integer, ArchiveFolder> folders = new HashMap<>();
         for (int count = in.readInt(), index = 0; index < count; index++) {
-            String location = in.readUTF();
-            for (FolderScanner configured : scanner.scanners()) {
-                if (configured.folder().location().equals(location)) {
-                    trees.put(index, configured.tree());
-                }
-            }
+            folders.put(index, scanner.restoreFolder(in.readUTF()).orElse(null));
         }
         for (int folder = in.readInt(); folder != END; folder = in.readInt()) {
-            readEntry(in, trees.get(folder));
+            readEntry(in, folders.get(folder));
         }
     }
 
-    private void readEntry(DataInputStream in, @Nullable FolderTree tree) throws IOException {
+    private void readEntry(DataInputStream in, @Nullable ArchiveFolder folder) throws IOException {
         String directory = in.readUTF();
         String name = in.readUTF();
         long length = in.readLong();
@@ -138,9 +133,9 @@ public final class KeptCatalog {
         String type = in.readUTF();
         byte[] row = in.readNBytes(in.readInt());
         CatalogEntry entry =
-                tree == null
+                folder == null
                         ? null
-                        : tree.restore(directory, name, length, time, gone).orElse(null);
+                        : scanner.restore(folder, directory, name, length, time, gone).orElse(null);
         if (entry != null) {
             if (gone) {
                 catalog.add(entry, null);

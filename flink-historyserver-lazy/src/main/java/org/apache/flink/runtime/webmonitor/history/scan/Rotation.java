@@ -17,51 +17,52 @@
 package org.apache.flink.runtime.webmonitor.history.scan;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /**
- * Chooses the clusters or applications that a refresh lists. A site may have one cluster for each
- * of its applications, and nearly all of them never change again, so the number is bounded: those
- * likely to change are listed every time, and the settled rest take turns.
+ * Chooses a bounded number of folders for a refresh to list. A site may have thousands, nearly all
+ * of which never change again. Those likely to change are listed every time, and the rest in turn.
  */
-final class Rotation {
+final class Rotation<T> {
 
-    private static final int MOST_UNFINISHED = 128;
-    private static final int MOST_SESSIONS = 32;
-    private static final int MOST_RECENT = 32;
-    private static final int TURNS = 64;
+    private final List<T> candidates;
+    private final Set<T> chosen = new LinkedHashSet<>();
 
-    private static final Comparator<ScanUnit> LATEST_ACTIVITY_FIRST =
-            Comparator.comparingLong(ScanUnit::timeHint).reversed();
-
-    /** Returns the units to list now, out of all of one level. */
-    static Set<ScanUnit> due(List<ScanUnit> units) {
-        List<ScanUnit> idle = new ArrayList<>(units);
-        idle.removeIf(unit -> unit.isBeingListed);
-        idle.sort(LATEST_ACTIVITY_FIRST);
-
-        Set<ScanUnit> due = new LinkedHashSet<>();
-        take(idle, unit -> unit.triedInRound == 0, Integer.MAX_VALUE, due);
-        take(idle, unit -> unit.error != null || unit.isUnfinished(), MOST_UNFINISHED, due);
-        // A cluster with several applications is a session, which may get another at any time.
-        take(idle, unit -> unit.children.size() > 1, MOST_SESSIONS, due);
-        take(idle, unit -> true, MOST_RECENT, due);
-        idle.sort(Comparator.comparingInt(unit -> unit.triedInRound));
-        take(idle, unit -> true, TURNS, due);
-        return due;
+    Rotation(Collection<T> candidates) {
+        this.candidates = new ArrayList<>(candidates);
     }
 
-    private static void take(
-            List<ScanUnit> units, Predicate<ScanUnit> wanted, int most, Set<ScanUnit> due) {
-        units.stream()
-                .filter(unit -> !due.contains(unit) && wanted.test(unit))
-                .limit(most)
-                .forEachOrdered(due::add);
+    /** Sets the order of the choices that follow, lowest first. Ties keep the order so far. */
+    Rotation<T> orderBy(ToLongFunction<T> key) {
+        // Each key is read once, because it may change during the sort.
+        Map<T, Long> keys = new IdentityHashMap<>();
+        candidates.forEach(candidate -> keys.put(candidate, key.applyAsLong(candidate)));
+        candidates.sort(Comparator.comparing(keys::get));
+        return this;
     }
 
-    private Rotation() {}
+    /** Chooses up to this many more. */
+    Rotation<T> take(int limit) {
+        return take(limit, any -> true);
+    }
+
+    Rotation<T> take(int limit, Predicate<T> wanted) {
+        candidates.stream()
+                .filter(candidate -> !chosen.contains(candidate) && wanted.test(candidate))
+                .limit(limit)
+                .forEachOrdered(chosen::add);
+        return this;
+    }
+
+    List<T> chosen() {
+        return new ArrayList<>(chosen);
+    }
 }

@@ -25,10 +25,11 @@ import javax.annotation.Nullable;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What is listed as one: an archive folder, a cluster or an application. Guarded by its {@link
- * FolderTree}.
+ * FolderTree}, but for the volatile fields, which any thread may read.
  */
 final class ScanUnit {
 
@@ -39,38 +40,48 @@ final class ScanUnit {
         APPLICATION
     }
 
+    /** Where the unit is in its cycle of listings. */
+    enum State {
+        IDLE,
+        /** A listing is queued or running. There is never more than one. */
+        LISTING,
+        /** Its parent's listing no longer has it. */
+        REMOVED
+    }
+
     final Level level;
     final ArchiveDirectory directory;
     @Nullable final ScanUnit parent;
 
-    /** The archives, by file name. Those of an application and of its jobs cannot share one. */
-    final Map<String, CatalogEntry> entries = new HashMap<>();
+    /** The archives. Those of an application and of its jobs cannot share a name. */
+    final FileTable entries = new FileTable();
 
-    final Map<String, ScanUnit> children = new HashMap<>();
+    final Map<String, ScanUnit> children;
 
-    /** The round of the latest listing that succeeded, or 0. */
-    volatile int listedInRound;
+    volatile State state = State.IDLE;
+
+    /** Why the latest listing that ended has failed. */
+    @Nullable volatile ListingFailure failure;
 
     /** The round of the latest listing that was started, or 0. */
     int triedInRound;
 
-    /** The modification time of the newest archive that was seen here or below. */
-    volatile long lastActivity;
-
-    /** The folder's own time, which orders the first walk where the file system keeps one. */
-    volatile long directoryTime;
+    /** The round of the latest listing that succeeded, or 0. */
+    int listedInRound;
 
     /** The round in which the listing of a child last failed, or 0. */
     int childFailedInRound;
 
-    boolean isBeingListed;
-    boolean isRemoved;
-    @Nullable volatile String error;
+    /** The time of the newest archive here or below or, until there is one, of the folder. */
+    volatile long lastActivity;
+
+    private boolean hasSeenArchive;
 
     ScanUnit(Level level, ArchiveDirectory directory, @Nullable ScanUnit parent) {
         this.level = level;
         this.directory = directory;
         this.parent = parent;
+        this.children = level == Level.APPLICATION ? Map.of() : new HashMap<>(2);
     }
 
     ScanUnit child(String name) {
@@ -85,20 +96,26 @@ final class ScanUnit {
                                         this));
     }
 
-    void noteActivity(long time) {
-        lastActivity = Math.max(lastActivity, time);
-        if (parent != null) {
-            parent.noteActivity(time);
-        }
+    /** Returns this unit and all below it. */
+    Stream<ScanUnit> all() {
+        return children.isEmpty()
+                ? Stream.of(this)
+                : Stream.concat(Stream.of(this), children.values().stream().flatMap(ScanUnit::all));
     }
 
-    long timeHint() {
-        return lastActivity > 0 ? lastActivity : directoryTime;
+    void noteArchive(long time) {
+        if (!hasSeenArchive || time > lastActivity) {
+            hasSeenArchive = true;
+            lastActivity = time;
+            if (parent != null) {
+                parent.noteArchive(time);
+            }
+        }
     }
 
     /** Returns whether the latest listing has ended, and succeeded. */
     boolean isKnown() {
-        return listedInRound > 0 && error == null && !isBeingListed;
+        return listedInRound > 0 && failure == null && state == State.IDLE;
     }
 
     /** Returns whether Flink may have more to write here: a summary, a job, or the rest of one. */
@@ -108,7 +125,7 @@ final class ScanUnit {
         }
         int missingJobs = 0;
         boolean hasSummary = false;
-        for (CatalogEntry entry : entries.values()) {
+        for (CatalogEntry entry : (Iterable<CatalogEntry>) entries.stream()::iterator) {
             if (!entry.isServable()) {
                 return true;
             }

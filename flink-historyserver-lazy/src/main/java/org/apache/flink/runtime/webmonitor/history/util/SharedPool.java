@@ -72,13 +72,8 @@ public final class SharedPool implements AutoCloseable {
     }
 
     /** Returns a lane that runs at most this many tasks at a time, first come first served. */
-    public Lane newLane(Object groupKey, int parallelism) {
-        return newLane(groupKey, parallelism, new ArrayDeque<>(1));
-    }
-
-    /** Returns a lane that takes its tasks in the order of an empty queue, which it then owns. */
-    public synchronized Lane newLane(Object groupKey, int parallelism, Queue<Runnable> queue) {
-        return new Lane(groups.computeIfAbsent(groupKey, any -> new Group()), parallelism, queue);
+    public synchronized Lane newLane(Object groupKey, int parallelism) {
+        return new Lane(groups.computeIfAbsent(groupKey, any -> new Group()), parallelism);
     }
 
     /** Interrupts the running tasks, and drops the others and all later ones. */
@@ -180,14 +175,13 @@ public final class SharedPool implements AutoCloseable {
     public final class Lane implements Executor, AutoCloseable {
         private final Group group;
         private final int parallelism;
-        private final Queue<Runnable> queue;
+        private final Queue<Runnable> queue = new ArrayDeque<>(1);
         private final Set<Turn> running = new HashSet<>(2);
         private volatile boolean closed;
 
-        private Lane(Group group, int parallelism, Queue<Runnable> queue) {
+        private Lane(Group group, int parallelism) {
             this.group = group;
             this.parallelism = parallelism;
-            this.queue = queue;
         }
 
         /** Queues a task, without blocking. A closed lane drops it. */

@@ -117,9 +117,12 @@ class ScanITCase {
             server.parts().scanner().refresh();
             release.complete(null);
             scan.join();
-            assertThat(remote.calls(Call.OPEN))
-                    .containsExactly(id(5), id(4), id(3), id(2), id(6), id(1));
+            assertThat(remote.calls(Call.LIST)).as("listings during the first scan").hasSize(1);
             server.body("/history/ready");
+
+            server.scan();
+            assertThat(remote.calls(Call.OPEN))
+                    .containsExactly(id(5), id(4), id(3), id(2), id(1), id(6));
         }
     }
 

@@ -25,8 +25,8 @@ import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
 import java.util.Map;
 
-/** Puts a failed listing into words that tell an operator what to do. */
-final class ListingFailures {
+/** Why a listing failed, in words that tell an operator what to do. Immutable. */
+final class ListingFailure {
 
     private static final String S3 = "flink-s3-fs-presto or flink-s3-fs-hadoop";
     private static final String AZURE = "flink-azure-fs-hadoop";
@@ -43,14 +43,25 @@ final class ListingFailures {
                     "wasb", AZURE,
                     "wasbs", AZURE);
 
-    static String describe(Path folder, Exception failure) {
-        if (failure instanceof UnsupportedFileSystemSchemeException) {
-            return missingFileSystem(String.valueOf(folder.toUri().getScheme()));
-        }
+    final String message;
+
+    /** Whether the file system answered, and said that there is no such folder. */
+    final boolean isMissing;
+
+    private ListingFailure(String message, boolean isMissing) {
+        this.message = message;
+        this.isMissing = isMissing;
+    }
+
+    static ListingFailure of(Path folder, Exception failure) {
         if (failure instanceof FileNotFoundException || failure instanceof NoSuchFileException) {
-            return "The folder does not exist, or is not readable.";
+            return new ListingFailure("The folder does not exist, or is not readable.", true);
         }
-        return ArchiveException.unavailable(failure).getMessage() + '.';
+        return new ListingFailure(
+                failure instanceof UnsupportedFileSystemSchemeException
+                        ? missingFileSystem(String.valueOf(folder.toUri().getScheme()))
+                        : ArchiveException.unavailable(failure).getMessage() + '.',
+                false);
     }
 
     private static String missingFileSystem(String scheme) {
@@ -70,6 +81,4 @@ final class ListingFailures {
                 + remedy
                 + ", and restart.";
     }
-
-    private ListingFailures() {}
 }
