@@ -20,17 +20,21 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
+import org.apache.flink.runtime.webmonitor.history.archive.JobEntries;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
+import org.apache.flink.runtime.webmonitor.history.http.Body;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
 import org.apache.flink.runtime.webmonitor.history.rest.EntryEditor;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Lets the running Flink's UI show the archives of every other version. */
@@ -71,13 +75,18 @@ public final class CompatFeature implements Feature {
         return masksSecrets ? Credentials.maskJson(json) : json;
     }
 
+    /** Returns an archive's entries, masked as they are served. */
+    public JobEntries masked(OpenArchive archive) {
+        return name -> archive.read(name).map(entry -> maskEntry(name, entry));
+    }
+
     @Override
     public void install(FeatureContext context) {
         context.server().catalog().setNameFilter(masking());
         RestApi rest = context.rest();
-        rest.addRoute(new LiveMetricsRoute());
+        rest.addRoute(new VertexMetricsRoute());
         if (RunningFlink.hasApplications()) {
-            rest.addRoute(new DisplayedApplications(rest.entries(), rest.lists()));
+            rest.addRoute(new DisplayedApplications(rest, this));
         }
         rest.entries()
                 .addEditor(
@@ -87,6 +96,13 @@ public final class CompatFeature implements Feature {
                                     throws IOException {
                                 byte[] served = ServedEntries.of(path, entry, archive::read);
                                 return masksSecrets ? Secrets.maskAll(path.name(), served) : served;
+                            }
+
+                            @Override
+                            public Optional<Response> answerMissing(
+                                    EntryPath path, OpenArchive archive) throws IOException {
+                                return Accumulators.build(path.name(), masked(archive))
+                                        .map(json -> Response.ok(Body.json(json)));
                             }
                         });
     }

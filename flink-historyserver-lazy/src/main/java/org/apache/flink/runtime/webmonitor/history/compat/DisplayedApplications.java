@@ -16,9 +16,11 @@
 
 package org.apache.flink.runtime.webmonitor.history.compat;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.RunningFlink;
 import org.apache.flink.runtime.webmonitor.history.http.Body;
@@ -27,30 +29,40 @@ import org.apache.flink.runtime.webmonitor.history.http.Response;
 import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
 import org.apache.flink.runtime.webmonitor.history.rest.EntryRoute;
 import org.apache.flink.runtime.webmonitor.history.rest.ListAnswers;
+import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.Route;
 
 import javax.annotation.Nullable;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 
 /**
- * Shows each job that is outside any application's folder as an application of its own, since the
- * landing page of Flink 2.3 lists nothing else. They exist only here, so retention never sees them.
+ * Keeps every job within reach of Flink 2.3's landing page, which lists nothing but applications. A
+ * job whose application is not listed is shown as an application of its own. These exist only in
+ * the answers, so retention never sees them.
  */
 final class DisplayedApplications implements Route {
 
     private final EntryRoute entries;
     private final ListAnswers lists;
+    private final Executor workers;
+    private final CompatFeature compat;
     private final Map<String, String> jobDefaults = RunningFlink.jobRowDefaults();
 
-    DisplayedApplications(EntryRoute entries, ListAnswers lists) {
-        this.entries = entries;
-        this.lists = lists;
+    DisplayedApplications(RestApi rest, CompatFeature compat) {
+        this.entries = rest.entries();
+        this.lists = rest.lists();
+        this.workers = rest.workers();
+        this.compat = compat;
     }
 
     /** Returns the archived applications and the jobs that stand for one, newest first. */
@@ -61,9 +73,9 @@ final class DisplayedApplications implements Route {
         return all;
     }
 
-    private void appendRow(CatalogEntry entry, StringBuilder json) {
+    private void appendRow(CatalogEntry entry, CallerView view, StringBuilder json) {
         if (entry.id().kind() == ArchiveKind.JOB) {
-            SingleJobApplication.appendRow(entry.row(), json);
+            ApplicationJson.appendRow(entry.row(), view.catalog().idOf(entry), json);
         } else {
             lists.appendRow(entry, json);
         }
@@ -71,10 +83,21 @@ final class DisplayedApplications implements Route {
 
     private static boolean standsAlone(CatalogEntry job, CallerView view) {
         return job.isServable()
-                && !job.isInApplication()
-                && view.find(job.id().as(ArchiveKind.APPLICATION))
-                        .filter(application -> application.isServable() || application.isPending())
-                        .isEmpty();
+                && Stream.concat(
+                                applicationOf(job).stream(),
+                                Stream.of(view.catalog().idOf(job).as(ArchiveKind.APPLICATION)))
+                        .flatMap(id -> view.find(id).stream())
+                        .noneMatch(
+                                application -> application.isServable() || application.isPending());
+    }
+
+    /** Returns the application in whose folder a job is or, for a summary, was. */
+    private static Optional<ArchiveId> applicationOf(CatalogEntry job) {
+        if (!job.isInApplication()) {
+            return job.row().origin().flatMap(SummaryOrigin::application);
+        }
+        // <cluster>/applications/<application>/jobs/<job>
+        return ArchiveId.parse(ArchiveKind.APPLICATION, job.relativePath().split("/", -1)[2]);
     }
 
     @Override
@@ -86,53 +109,126 @@ final class DisplayedApplications implements Route {
     public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
         if (request.jsonPath().equals(ArchiveKind.APPLICATION.overviewPath())) {
             return Optional.of(
-                    lists.whole(ArchiveKind.APPLICATION, view, () -> list(view), this::appendRow));
+                    lists.whole(
+                            ArchiveKind.APPLICATION,
+                            view,
+                            () -> list(view),
+                            (entry, json) -> appendRow(entry, view, json)));
         }
         return EntryPath.parse(request.jsonPath())
                 .map(path -> displayed(path, view).orElseGet(() -> archived(path, view)));
     }
 
-    /** The look for an application waits for the first scan, which may bring the job instead. */
+    /** The lookup waits for the first scan, which may find a job under that id instead. */
     private CompletableFuture<Response> archived(EntryPath path, CallerView view) {
-        return entries.answer(path, view)
+        return (path.name().isEmpty() ? details(path, view) : entries.answer(path, view))
                 .thenCompose(
                         found ->
                                 found == Response.NOT_FOUND
                                         ? displayed(path, view).orElseGet(found::now)
-                                        : found.now());
+                                        : found.now())
+                .handle(
+                        (found, failure) ->
+                                failure == null ? found.now() : fromRows(path, view, failure))
+                .thenCompose(answer -> answer);
+    }
+
+    private CompletableFuture<Response> details(EntryPath path, CallerView view) {
+        BiPredicate<ArchiveId, Long> isOlderRun =
+                (job, start) ->
+                        view.find(job.runId(start))
+                                .filter(run -> !view.catalog().idOf(run).equals(job))
+                                .isPresent();
+        return view.read(
+                        path.archive(),
+                        archive ->
+                                compat.masked(archive)
+                                        .read("")
+                                        .map(
+                                                entry ->
+                                                        ApplicationJson.withRunIds(
+                                                                entry, isOlderRun)))
+                .thenApply(
+                        found ->
+                                found.flatMap(entry -> entry)
+                                        .map(json -> Response.ok(Body.json(json)))
+                                        .orElse(Response.NOT_FOUND));
+    }
+
+    /** While an application's archive is out of reach, its jobs may be in the store. */
+    private CompletableFuture<Response> fromRows(
+            EntryPath path, CallerView view, Throwable failure) {
+        Optional<CatalogEntry> application =
+                view.find(path.archive()).filter(CatalogEntry::isServable);
+        if (!path.name().isEmpty() || application.isEmpty()) {
+            return CompletableFuture.failedFuture(failure);
+        }
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    Map<ArchiveId, ListRow> jobs = new LinkedHashMap<>();
+                    for (CatalogEntry job : view.list(ArchiveKind.JOB)) {
+                        // Flink archives some lone jobs outside their application's folder.
+                        if (applicationOf(job)
+                                .orElse(job.jobId().as(ArchiveKind.APPLICATION))
+                                .equals(application.get().jobId())) {
+                            jobs.put(view.catalog().idOf(job), job.row());
+                        }
+                    }
+                    return Response.ok(
+                            Body.json(
+                                    ApplicationJson.details(
+                                            application.get().row(),
+                                            path.archive(),
+                                            jobs,
+                                            jobDefaults)));
+                },
+                workers);
     }
 
     private Optional<CompletableFuture<Response>> displayed(EntryPath path, CallerView view) {
         return view.find(path.archive().as(ArchiveKind.JOB))
                 .filter(job -> standsAlone(job, view))
-                .map(job -> answerFor(job.row(), path.name(), view));
+                .map(
+                        job ->
+                                answerFor(
+                                        job.row(),
+                                        path.archive().as(ArchiveKind.JOB),
+                                        path.name(),
+                                        view));
     }
 
-    private CompletableFuture<Response> answerFor(ListRow job, String name, CallerView view) {
+    private CompletableFuture<Response> answerFor(
+            ListRow job, ArchiveId id, String name, CallerView view) {
         switch (name) {
             case "":
-                return Response.ok(Body.json(SingleJobApplication.details(job, jobDefaults))).now();
+                return Response.ok(
+                                Body.json(
+                                        ApplicationJson.details(
+                                                job, id, Map.of(id, job), jobDefaults)))
+                        .now();
             case "/exceptions":
-                return exceptionsOf(job, view);
+                return exceptionsOf(job, id, view);
             case "/jobmanager/config":
-                return entries.answer(EntryPath.of(job.id(), name), view);
+                return entries.answer(EntryPath.of(id, name), view);
             default:
                 return Response.NOT_FOUND.now();
         }
     }
 
-    private CompletableFuture<Response> exceptionsOf(ListRow job, CallerView view) {
+    private CompletableFuture<Response> exceptionsOf(ListRow job, ArchiveId id, CallerView view) {
         // What a job has recovered from is no exception of its application.
         if (!job.state().equals("FAILED")) {
             return exceptions(job, null).now();
         }
         return view.read(
-                        job.id(),
-                        archive -> exceptions(job, RootException.of(archive::read).orElse(null)))
+                        id,
+                        archive ->
+                                exceptions(
+                                        job, RootException.of(compat.masked(archive)).orElse(null)))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
     private static Response exceptions(ListRow job, @Nullable RootException failure) {
-        return Response.ok(Body.json(SingleJobApplication.exceptions(job.id(), failure)));
+        return Response.ok(Body.json(ApplicationJson.exceptions(job.id(), failure)));
     }
 }

@@ -29,6 +29,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Walks an entry once and tells where its values are, without building a tree or decoding strings.
@@ -64,6 +65,20 @@ final class JsonCursor {
         } catch (IOException | UncheckedIOException e) {
             return false;
         }
+    }
+
+    /** Walks an entry, and passes on the wanted fields of each object in one of its arrays. */
+    static boolean rows(
+            byte[] entry, String array, Set<String> wanted, Consumer<Map<String, JsonSpan>> each) {
+        return walk(
+                entry,
+                cursor ->
+                        cursor.fields(
+                                field -> {
+                                    if (field.equals(array)) {
+                                        cursor.elements(() -> each.accept(cursor.pick(wanted)));
+                                    }
+                                }));
     }
 
     boolean isAt(JsonToken token) {

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -90,7 +89,7 @@ public final class TaskManagerIds {
         siblings.read("")
                 .ifPresent(
                         job ->
-                                rows(
+                                JsonCursor.rows(
                                         job,
                                         "vertices",
                                         Set.of("id"),
@@ -100,7 +99,7 @@ public final class TaskManagerIds {
 
     /** Takes note of a vertex's {@code /taskmanagers} entry. */
     public void add(byte[] taskManagers) {
-        rows(
+        JsonCursor.rows(
                 taskManagers,
                 "taskmanagers",
                 FIELDS,
@@ -115,18 +114,5 @@ public final class TaskManagerIds {
                         }
                     }
                 });
-    }
-
-    private static void rows(
-            byte[] entry, String array, Set<String> fields, Consumer<Map<String, JsonSpan>> each) {
-        JsonCursor.walk(
-                entry,
-                cursor ->
-                        cursor.fields(
-                                field -> {
-                                    if (field.equals(array)) {
-                                        cursor.elements(() -> each.accept(cursor.pick(fields)));
-                                    }
-                                }));
     }
 }

@@ -22,13 +22,13 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
 import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
 import org.apache.flink.runtime.webmonitor.history.rest.Route;
-
-import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 
 import javax.annotation.Nullable;
 
@@ -46,11 +46,13 @@ public final class LogUrlRoute implements Route {
     private static final Pattern PATH =
             Pattern.compile("/jobs/([^/]+)/(?:jobmanager|taskmanagers/([^/]+))/log-url/?");
 
+    private final CompatFeature compat;
     @Nullable private final LogUrlPattern jobManager;
     @Nullable private final LogUrlPattern taskManager;
     @Nullable private LogViewer viewer;
 
-    LogUrlRoute(Configuration configuration) {
+    LogUrlRoute(Configuration configuration, CompatFeature compat) {
+        this.compat = compat;
         this.jobManager =
                 LogUrlPattern.from(
                                 configuration,
@@ -95,7 +97,17 @@ public final class LogUrlRoute implements Route {
             return Response.NOT_FOUND.now();
         }
         if (pattern != null && !pattern.needsJob()) {
-            return link(pattern.url(jobId, taskManagerId)).now();
+            // Logs know a run by the job's own id. As in stock, the job need not exist.
+            String ownId =
+                    ArchiveId.parse(ArchiveKind.JOB, jobId)
+                            .flatMap(
+                                    id ->
+                                            view.find(id)
+                                                    .map(CatalogEntry::jobId)
+                                                    .filter(own -> !own.equals(id)))
+                            .map(ArchiveId::toString)
+                            .orElse(jobId);
+            return link(pattern.url(ownId, taskManagerId)).now();
         }
         return ArchiveId.parse(ArchiveKind.JOB, jobId)
                 .map(id -> view.read(id, job -> fill(job, taskManagerId)))
@@ -112,7 +124,10 @@ public final class LogUrlRoute implements Route {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
         if (pattern != null) {
             return pattern.url(
-                    job.source().row(), job.source().folder().source(), taskManagerId, job::read);
+                    job.source().row(),
+                    job.source().folder().source(),
+                    taskManagerId,
+                    compat.masked(job));
         }
         if (viewer != null) {
             return viewer.url(job, taskManagerId);
@@ -128,7 +143,7 @@ public final class LogUrlRoute implements Route {
         try {
             return link(url(job, taskManagerId));
         } catch (NoLogUrlException e) {
-            return Response.error(HttpResponseStatus.NOT_FOUND, String.valueOf(e.getMessage()));
+            return Response.notFound(String.valueOf(e.getMessage()));
         }
     }
 

@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
@@ -30,20 +31,22 @@ import java.util.Objects;
 @Internal
 public final class LogsFeature implements Feature {
 
+    private Configuration configuration = new Configuration();
     @Nullable private LogUrlRoute links;
 
     @Override
     public void configure(Configuration configuration, ServerSettings settings) {
-        links = new LogUrlRoute(configuration);
+        this.configuration = configuration;
     }
 
     @Override
     public void install(FeatureContext context) {
-        context.rest().addRoute(links());
+        links = new LogUrlRoute(configuration, context.feature(CompatFeature.class).orElseThrow());
+        context.rest().addRoute(links);
     }
 
     /** Returns what makes the links, for pages that show them. */
     public LogUrlRoute links() {
-        return Objects.requireNonNull(links, "The feature is not configured.");
+        return Objects.requireNonNull(links, "The feature is not installed.");
     }
 }

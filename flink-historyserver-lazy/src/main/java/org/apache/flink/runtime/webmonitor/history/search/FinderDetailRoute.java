@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.search;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.Json;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
 import org.apache.flink.runtime.webmonitor.history.compat.RootException;
 import org.apache.flink.runtime.webmonitor.history.fetch.OpenArchive;
 import org.apache.flink.runtime.webmonitor.history.http.Body;
@@ -37,6 +38,7 @@ import javax.annotation.Nullable;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -48,10 +50,12 @@ import java.util.concurrent.CompletableFuture;
 final class FinderDetailRoute implements Route {
     private static final String PREFIX = "/history/jobs/";
 
+    private final CompatFeature compat;
     private final LogUrlRoute logs;
     private final ResponseCache cache;
 
-    FinderDetailRoute(LogUrlRoute logs, ResponseCache cache) {
+    FinderDetailRoute(CompatFeature compat, LogUrlRoute logs, ResponseCache cache) {
+        this.compat = compat;
         this.logs = logs;
         this.cache = cache;
     }
@@ -82,18 +86,25 @@ final class FinderDetailRoute implements Route {
     }
 
     private Response describe(OpenArchive job) throws IOException {
-        // Not through Response.json, which would wrap the exceptions that mean "start over".
+        // Response.json would wrap the IOExceptions by which a read asks to be retried.
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = Json.FACTORY.createGenerator(bytes)) {
             json.writeStartObject();
+            json.writeStringField("job-id", job.source().jobId().toString());
             Optional<byte[]> note = SummaryNote.readFrom(job);
             if (note.isPresent()) {
                 json.writeStringField("summary-only", SummaryNote.describe(note.get()));
+                json.writeArrayFieldStart("dropped");
+                Iterator<String> kinds = Json.tree(note.get()).path("dropped").fieldNames();
+                while (kinds.hasNext()) {
+                    json.writeString(kinds.next());
+                }
+                json.writeEndArray();
             }
-            // What a job has recovered from did not end it.
+            // A job that did not fail has recovered from its exceptions.
             Optional<RootException> exception =
                     job.source().row().state().equals("FAILED")
-                            ? RootException.of(job::read)
+                            ? RootException.of(compat.masked(job))
                             : Optional.empty();
             if (exception.isPresent()) {
                 writeException(json, exception.get());

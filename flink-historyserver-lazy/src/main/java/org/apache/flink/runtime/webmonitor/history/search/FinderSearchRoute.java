@@ -132,6 +132,7 @@ final class FinderSearchRoute implements Route {
         json.writeNumberField("end-time", row.endTime());
         json.writeNumberField("duration", row.duration());
         json.writeBooleanField("summary-only", job.folder().holdsSummaries());
+        json.writeBooleanField("lost", job.isLost());
         json.writeStringField("unreadable", job.failure().map(ArchiveFailure::cause).orElse(null));
         json.writeEndObject();
     }

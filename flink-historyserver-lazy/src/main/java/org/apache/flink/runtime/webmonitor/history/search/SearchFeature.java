@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.search;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
 import org.apache.flink.runtime.webmonitor.history.logs.LogUrlRoute;
@@ -47,7 +48,9 @@ public final class SearchFeature implements Feature {
         LogUrlRoute logs = context.feature(LogsFeature.class).orElseThrow().links();
         rest.addRoute(new OverviewSearchRoute(search, rest.lists()));
         rest.addRoute(new FinderSearchRoute(search));
-        rest.addRoute(new FinderDetailRoute(logs, rest.cache()));
+        rest.addRoute(
+                new FinderDetailRoute(
+                        context.feature(CompatFeature.class).orElseThrow(), logs, rest.cache()));
         pages = new Pages(rest);
         pages.addFiles(SearchFeature.class, "finder");
         pages.addTab("Find jobs", "index.html");

@@ -18,6 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.util;
 
 import org.apache.flink.annotation.Internal;
 
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Makes text from archives and from exceptions fit for one line of a log or an answer. */
@@ -46,7 +48,10 @@ public final class Texts {
         return CREDENTIALS.matcher(text).replaceAll("");
     }
 
-    /** Describes the root cause of a failure, without local paths or credentials. */
+    /**
+     * Describes the root cause of a failure, without credentials. Of a local path it keeps the
+     * name.
+     */
     public static String describe(Throwable failure) {
         Throwable root = failure;
         for (int i = 0; i < MAX_CAUSES && root.getCause() != null; i++) {
@@ -58,7 +63,14 @@ public final class Texts {
             return type;
         }
         String firstLine = withoutCredentials(message.strip().lines().findFirst().orElse(""));
-        return type + ": " + printable(LOCAL_PATH.matcher(firstLine).replaceAll("<path>"));
+        return type
+                + ": "
+                + printable(LOCAL_PATH.matcher(firstLine).replaceAll(Texts::lastSegment));
+    }
+
+    private static String lastSegment(MatchResult path) {
+        return Matcher.quoteReplacement(
+                "..." + path.group().substring(path.group().lastIndexOf('/')));
     }
 
     private Texts() {}

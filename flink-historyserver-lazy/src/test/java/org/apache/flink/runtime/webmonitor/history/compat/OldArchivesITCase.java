@@ -49,6 +49,25 @@ class OldArchivesITCase {
     }
 
     @Test
+    void worksOutTheSkewFromTheSubtasks() throws Exception {
+        TestArchive job =
+                TestArchive.job(1)
+                        .entry(
+                                TestArchive.VERTEX,
+                                "{\"subtasks\":[{\"metrics\":{\"read-records\":30}},{\"metrics\":{\"read-records\":10}}]}");
+        job.writeTo(folder);
+        try (TestServer server = TestServer.scanned(folder)) {
+            assertThat(
+                            server.body(
+                                    job.path()
+                                            + TestArchive.VERTEX
+                                            + "/subtasks/metrics?get=a,numRecordsIn"))
+                    .isEqualTo(
+                            "[{\"id\":\"numRecordsIn\",\"min\":10.0,\"max\":30.0,\"avg\":20.0,\"sum\":40.0,\"skew\":50.0}]");
+        }
+    }
+
+    @Test
     void completesAndMasksUnderEveryNameOfAnEntryAndLeavesTheFile() throws Exception {
         TestArchive job =
                 TestArchive.job(1)

@@ -195,6 +195,47 @@ class FinderITCase {
     }
 
     @Test
+    void masksWhatItBuildsFromEntries() throws Exception {
+        String url = "jdbc:mysql://db/shop?password=hunter2";
+        TestArchive job =
+                TestArchive.job(1)
+                        .name(url)
+                        .state("FAILED")
+                        .entry("/exceptions", "{\"root-exception\":\"x.Refused: " + url + "\"}")
+                        .entry("/jobmanager/config", "[{\"key\":\"db\",\"value\":\"" + url + "\"}]")
+                        .entry(TestArchive.VERTEX, "{\"subtasks\":[{\"subtask\":0,\"attempt\":0}]}")
+                        .entry(
+                                TestArchive.VERTEX + "/subtasks/0/attempts/0/accumulators",
+                                "{\"user-accumulators\":[{\"name\":\"a\",\"value\":\""
+                                        + url
+                                        + "\"}]}");
+        job.writeTo(folder);
+        try (TestServer server =
+                TestServer.scanned(folder, "log.jobmanager.url-pattern=l/<config:db>/<job-name>")) {
+            for (String path :
+                    List.of(
+                            "/history" + job.path(),
+                            job.path() + "/jobmanager/log-url",
+                            job.path() + TestArchive.VERTEX + "/accumulators",
+                            job.path() + TestArchive.VERTEX + "/subtasks/accumulators")) {
+                assertThat(server.body(path)).contains("shop").doesNotContain("hunter2");
+            }
+        }
+    }
+
+    @Test
+    void aMissingLogLinkRaisesNoPopUp() throws Exception {
+        TestArchive job = TestArchive.job(1);
+        job.writeTo(folder);
+        try (TestServer server =
+                TestServer.scanned(folder, "log.jobmanager.url-pattern=l/<yarn-application-id>")) {
+            assertThat(server.get(job.path() + "/jobmanager/log-url").body())
+                    .startsWith(
+                            "{\"errors\":[\"File not found.\",\"No log link: <yarn-application-id>");
+        }
+    }
+
+    @Test
     void marksASummaryAndSaysWhy(@TempDir Path summaries) throws Exception {
         failedJob(1, "x.Inner").ended(Instant.parse("2020-01-01T00:00:00Z")).writeTo(folder);
         try (TestServer server =

@@ -30,10 +30,10 @@ class TextsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "/var/my store/a.json: No space left on device|<path>: No space left on device",
-                "/mnt/a/b (Permission denied)|<path> (Permission denied)",
-                "Cannot open file:/mnt/a|Cannot open <path>",
-                "Cannot open 'file:///mnt/a'|Cannot open '<path>'",
+                "/var/my store/a.json: No space left on device|.../a.json: No space left on device",
+                "/mnt/a/b (Permission denied)|.../b (Permission denied)",
+                "Cannot open file:/mnt/a|Cannot open .../a",
+                "Cannot open 'file:///mnt/a'|Cannot open '.../a'",
                 "Denied: s3://key:se/cret@bucket/a|Denied: s3://bucket/a",
                 "Input/output error|Input/output error"
             })

@@ -14,8 +14,8 @@ import { counted, dayOf, endOf, number, startOf } from './format.js';
  */
 
 const DAY = 86_400_000;
-const NARROWEST_COLUMN = 10;
-const FEWEST_COLUMNS = 30;
+const NARROWEST_COLUMN = 12;
+const FEWEST_COLUMNS = 24;
 const LABEL_WIDTH = 100;
 
 /** More days than this without a job are drawn as one break. */
@@ -55,7 +55,7 @@ function columnsOf(days, states) {
     columns.push({ day, counts, total: counts.reduce((sum, [, count]) => sum + count, 0) });
     previous = midnight;
   }
-  // A few days alone would be slabs, and not a chart.
+  // Pad with empty days, or a few bars would fill the whole width.
   let first = Date.parse(Object.keys(days)[0] ?? '');
   while (columns.length > 0 && columns.length < FEWEST_COLUMNS) {
     first -= DAY;
@@ -75,7 +75,10 @@ export class Chart {
   #from = NaN;
   #to = NaN;
 
-  /** The columns that are newer than the last one in view. */
+  /** @type {string[]} */
+  #states = [];
+
+  /** How many columns are newer than the last one in view. */
   #skipped = 0;
 
   /** @param {(change: Partial<Filters>) => void} filter */
@@ -94,6 +97,7 @@ export class Chart {
   show(days, filters) {
     const before = [this.#to, this.#columns.length].join();
     this.#columns = columnsOf(days, filters.states);
+    this.#states = filters.states;
     this.#from = timeOf(filters.from);
     this.#to = timeOf(filters.to);
     if (before !== [this.#to, this.#columns.length].join()) {
@@ -136,7 +140,7 @@ export class Chart {
     // Labels are counted from the newest day, which is the one that people look for.
     let labelled = Infinity;
     for (const [index, column] of [...drawn.entries()].reverse()) {
-      if (column.dataset.key && (labelled - index) * width >= LABEL_WIDTH && (index + 1) * width >= LABEL_WIDTH) {
+      if (column.dataset.key && (labelled - index) * width >= LABEL_WIDTH) {
         column.dataset.label = column.dataset.key;
         labelled = index;
       }
@@ -178,12 +182,13 @@ export class Chart {
    * @param {MouseEvent} event
    */
   #choose(day, { shiftKey, target }) {
+    const state = target instanceof HTMLElement ? target.dataset.state : undefined;
+    const addsState = state !== undefined && this.#states.join() !== state;
     if (shiftKey && !Number.isNaN(this.#from)) {
       this.#filter(day < dayOf(this.#from) ? { from: fromDay(day) } : { to: toDay(day) });
-    } else if (this.#from === startOf(day) && this.#to === endOf(day)) {
+    } else if (this.#from === startOf(day) && this.#to === endOf(day) && !addsState) {
       this.#filter({ from: '', to: '' });
     } else {
-      const state = target instanceof HTMLElement ? target.dataset.state : undefined;
       this.#filter({ from: fromDay(day), to: toDay(day), ...(state ? { states: [state] } : {}) });
     }
   }

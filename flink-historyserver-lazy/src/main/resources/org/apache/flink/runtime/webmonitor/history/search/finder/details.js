@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 
-// The notes under a job's row: its root exception with the logs, and why it is a summary or unreadable.
+// The notes under a job's row: its root exception with the logs, and why it is lost, a summary or unreadable.
 
 import * as api from './api.js';
 import { element } from './dom.js';
@@ -14,7 +14,11 @@ const AT_ONCE = 2;
 /** Rows that only flash by while someone types are not worth a load. */
 const SETTLE_MILLIS = 150;
 
-/** @type {{job: Job, cell: HTMLElement}[]} */
+/** After a failure that may pass, the pause before the next try doubles from the first to the last. */
+const FIRST_PAUSE_MILLIS = 1000;
+const LAST_PAUSE_MILLIS = 8000;
+
+/** @type {{job: Job, cell: HTMLElement, pause: number}[]} */
 const waiting = [];
 let running = 0;
 
@@ -24,26 +28,33 @@ let running = 0;
  * @param {Job} job
  */
 export function notesFor(job) {
+  if (job.lost && !job.unreadable) {
+    return element('td', {}, ...lostNote(job));
+  }
+  if (!job.unreadable && job.state !== 'FAILED' && !job['summary-only']) {
+    return null;
+  }
   const cell = element('td', {});
   if (job.unreadable) {
     cell.append(note('Unreadable', job.unreadable));
-  } else if (job.state === 'FAILED' || job['summary-only']) {
+  } else {
     cell.append(...(job['summary-only'] ? [note('Summary only', '')] : []));
     cell.append(...(job.state === 'FAILED' ? [failureSaying('Reading the exception…')] : []));
-    setTimeout(() => request(job, cell), SETTLE_MILLIS);
-  } else {
-    return null;
   }
+  request(job, cell, SETTLE_MILLIS);
   return cell;
 }
 
 /**
  * @param {Job} job
  * @param {HTMLElement} cell
+ * @param {number} pause
  */
-function request(job, cell) {
-  waiting.push({ job, cell });
-  void work();
+function request(job, cell, pause) {
+  setTimeout(() => {
+    waiting.push({ job, cell, pause });
+    void work();
+  }, pause);
 }
 
 async function work() {
@@ -53,7 +64,7 @@ async function work() {
   running++;
   for (let next = waiting.shift(); next; next = waiting.shift()) {
     if (next.cell.isConnected) {
-      await fill(next.job, next.cell);
+      await fill(next.job, next.cell, next.pause);
     }
   }
   running--;
@@ -62,22 +73,23 @@ async function work() {
 /**
  * @param {Job} job
  * @param {HTMLElement} cell
+ * @param {number} pause how long this try has waited
  */
-async function fill(job, cell) {
+async function fill(job, cell, pause) {
   try {
     const details = await api.details(job);
     const reason = details['summary-only'] ?? 'It is in the folder of summaries.';
-    cell.replaceChildren(...(job['summary-only'] ? [note('Summary only', reason)] : []));
+    cell.replaceChildren(...lostNote(job), ...(job['summary-only'] ? [note('Summary only', reason)] : []));
     cell.append(...(job.state === 'FAILED' ? [failure(job, details)] : []));
   } catch (error) {
-    const again = element('a', { href: '' }, 'Try again');
-    again.addEventListener('click', (event) => {
-      event.preventDefault();
-      request(job, cell);
-    });
-    const problem = note('Unreadable', `${api.messageOf(error)} `);
-    problem.append(again);
-    cell.replaceChildren(problem);
+    // 500 is the server's word for a damaged archive.
+    const status = error instanceof api.RequestError ? error.status : 0;
+    const isFinal = status === 500 || status === 404;
+    const text = `${api.messageOf(error)}${isFinal ? '' : ' This page keeps trying.'}`;
+    cell.replaceChildren(note(isFinal || job.unreadable ? 'Unreadable' : 'No details yet', text));
+    if (!isFinal) {
+      request(job, cell, Math.min(LAST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, 2 * pause)));
+    }
   }
 }
 
@@ -87,6 +99,12 @@ async function fill(job, cell) {
  */
 function note(tag, reason) {
   return element('p', { class: 'muted' }, element('span', { class: 'tag' }, tag), reason);
+}
+
+/** @param {Job} job */
+function lostNote(job) {
+  const reason = 'Its cluster stopped without archiving it. This is its last snapshot, and the end is when it was last seen.';
+  return job.lost ? [note('Lost', reason)] : [];
 }
 
 /** @param {string} text */
@@ -133,7 +151,7 @@ function stackTrace(job, exception, details) {
       'p',
       { class: 'links' },
       element('a', { href: api.pageOf(job, 'exceptions') }, 'All exceptions of the job'),
-      ...featureLinks('failure-link', job.jid),
+      ...featureLinks('failure-link', job['run-id']),
     ),
   );
   // The frames above the innermost cause are mostly Flink's own.

@@ -5,8 +5,10 @@
 import * as api from './api.js';
 import { Chart } from './chart.js';
 import { byId, element, enable, onPress, refill } from './dom.js';
-import { NONE, PAGE_SIZE, fromDay, isFiltered, parse, timeOf, toDay, toRequest, toUrl } from './filters.js';
+import { NONE, PAGE_SIZE, fromDay, isFiltered, mistakeIn, parse, timeOf, toDay, toRequest, toUrl } from './filters.js';
 import { capitalized, counted, dayOf, number } from './format.js';
+import { addStep, endEdit, restoreScroll } from './navigation.js';
+import { showSources } from './sources.js';
 import { searchUnreadable, watchStatus } from './status.js';
 import { focusJob, showJobs } from './table.js';
 
@@ -21,16 +23,16 @@ const USUAL_STATES = ['FINISHED', 'FAILED', 'CANCELED'];
 
 const name = byId('name', HTMLInputElement);
 const type = byId('type', HTMLSelectElement);
+const source = byId('source', HTMLSelectElement);
 const from = byId('from', HTMLInputElement);
 const to = byId('to', HTMLInputElement);
 const clear = byId('clear', HTMLButtonElement);
-const previous = byId('previous', HTMLButtonElement);
-const next = byId('next', HTMLButtonElement);
 const results = byId('results', HTMLElement);
 const count = byId('count', HTMLElement);
 const error = byId('error', HTMLElement);
+const dateError = byId('date-error', HTMLElement);
 const empty = byId('empty', HTMLElement);
-const paging = byId('paging', HTMLElement);
+const pagers = [...document.querySelectorAll('nav.paging')].filter((pager) => pager instanceof HTMLElement);
 const chart = new Chart(filter);
 
 let filters = parse(location.search);
@@ -43,20 +45,29 @@ let running = null;
 let drawn = '';
 
 /**
- * Changes some filters. Each change is a step for the Back button, unless it refines the last.
+ * Changes some filters, as a step for the Back button.
  *
  * @param {Partial<Filters>} change
- * @param {boolean} isRefinement
+ * @param {HTMLInputElement | null} field where it was typed, if it was
  */
-function filter(change, isRefinement = false) {
+function filter(change, field = null) {
   clearTimeout(typing);
   const before = toUrl(filters);
   filters = { ...filters, name: name.value, page: 1, ...change };
   if (toUrl(filters) !== before) {
-    history[isRefinement ? 'replaceState' : 'pushState'](null, '', toUrl(filters));
+    addStep(toUrl(filters), field);
   }
   showFilters();
   return search();
+}
+
+/** @param {number} step */
+function turnPage(step) {
+  void filter({ page: Math.max(1, filters.page + step) });
+  if (results.getBoundingClientRect().top < 0) {
+    results.scrollIntoView();
+    count.focus({ preventScroll: true });
+  }
 }
 
 function showFilters() {
@@ -69,6 +80,7 @@ function showFilters() {
   type.value = filters.type;
   showDay(from, filters.from);
   showDay(to, filters.to);
+  dateError.hidden = true;
   enable(clear, isFiltered(filters));
   searchUnreadable(filters.name.trim());
 }
@@ -80,17 +92,24 @@ function showFilters() {
 function showDay(input, time) {
   const day = Number.isNaN(timeOf(time)) ? '' : dayOf(timeOf(time));
   // Setting even the same value would wipe a date that is half typed.
-  if (input.value !== day) {
+  if (input.value !== day || (input.validity.badInput && document.activeElement !== input)) {
     input.value = day;
   }
 }
 
 /**
- * @param {boolean} isRefresh whether nobody asked for it, so that it must not disturb
+ * @param {boolean} isRefresh true for the periodic search, which shows neither progress nor errors
  * @returns {Promise<Found | null>} null if it failed, or a later search has taken its place
  */
 async function search(isRefresh = false) {
   running?.abort();
+  const mistake = mistakeIn(filters);
+  if (mistake) {
+    running = null;
+    results.setAttribute('aria-busy', 'false');
+    showFailure('Check the dates', mistake);
+    return null;
+  }
   const mine = (running = new AbortController());
   results.setAttribute('aria-busy', String(!isRefresh));
   const slow = setTimeout(() => {
@@ -100,14 +119,15 @@ async function search(isRefresh = false) {
     }
   }, SLOW_MILLIS);
   try {
-    const found = await api.search(toRequest(filters), mine.signal);
+    // The first search by type waits for the archives. A refresh keeps nobody waiting.
+    const found = await api.search(toRequest(filters), mine.signal, filters.type || isRefresh ? undefined : api.PROMPT_SECONDS);
     if (running === mine) {
       show(found);
       return found;
     }
   } catch (failure) {
     if (running === mine && !isRefresh) {
-      showFailure(api.messageOf(failure));
+      showFailure('The search failed', api.messageOf(failure));
     }
   } finally {
     clearTimeout(slow);
@@ -123,7 +143,9 @@ async function search(isRefresh = false) {
 function show(found) {
   const pages = Math.max(1, Math.ceil(found.total / PAGE_SIZE));
   if (filters.page > pages) {
-    void filter({ page: pages }, true);
+    filters = { ...filters, page: pages };
+    history.replaceState(history.state, '', toUrl(filters));
+    void search();
     return;
   }
   const content = JSON.stringify([filters, found]);
@@ -133,24 +155,38 @@ function show(found) {
   drawn = content;
   error.hidden = true;
   count.textContent = counted(found.total, 'job');
-  paging.hidden = pages === 1;
-  byId('page', HTMLElement).textContent = `Page ${number(filters.page)} of ${number(pages)}`;
-  enable(previous, filters.page > 1);
-  enable(next, filters.page < pages);
+  showPaging(pages);
   empty.hidden = found.total > 0;
   empty.textContent = isFiltered(filters) ? 'No job matches these filters.' : 'No job is listed yet.';
   showStates(found.states);
+  showSources(found.sources, filters.source);
   chart.show(found.days, filters);
   showJobs(found.jobs, filters.name.trim());
 }
 
-/** @param {string} message */
-function showFailure(message) {
+/** @param {number} pages */
+function showPaging(pages) {
+  for (const pager of pagers) {
+    pager.hidden = pages === 1;
+    pager.querySelector('span')?.replaceChildren(`Page ${number(filters.page)} of ${number(pages)}`);
+    for (const button of pager.querySelectorAll('button')) {
+      const target = filters.page + Number(button.value);
+      enable(button, target >= 1 && target <= pages);
+    }
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {string} message
+ */
+function showFailure(title, message) {
   drawn = '';
-  count.textContent = 'The search failed';
+  count.textContent = title;
   error.textContent = message;
   error.hidden = false;
-  paging.hidden = empty.hidden = true;
+  empty.hidden = true;
+  showPaging(1);
   showJobs([], '');
 }
 
@@ -198,31 +234,57 @@ function onKey(event) {
 }
 
 async function openIfOnlyMatch() {
-  const found = await filter({}, filters.name !== '');
+  const found = await filter({}, name);
+  endEdit();
   if (found?.total === 1 && found.jobs[0]) {
     location.assign(api.pageOf(found.jobs[0], 'overview'));
   }
 }
 
+/**
+ * @param {HTMLInputElement} input
+ * @param {(day: string) => unknown} action gets a whole date, or nothing if the field was emptied
+ */
+function onDate(input, action) {
+  input.addEventListener('change', () => {
+    // While a year is typed, the field goes through the years 2, 20 and 202.
+    if (!input.validity.badInput && !input.value.startsWith('0')) {
+      action(input.value);
+    }
+  });
+  input.addEventListener('blur', () => {
+    if (input.validity.badInput || input.value.startsWith('0')) {
+      dateError.textContent = `The '${input.id}' date is incomplete or does not exist, so the search has not changed.`;
+      dateError.hidden = false;
+    }
+  });
+}
+
 name.addEventListener('input', () => {
   clearTimeout(typing);
-  typing = setTimeout(() => filter({}, filters.name !== ''), TYPING_MILLIS);
+  typing = setTimeout(() => filter({}, name), TYPING_MILLIS);
 });
 type.addEventListener('change', () => filter({ type: type.value }));
-from.addEventListener('change', () => filter({ from: fromDay(from.value) }, filters.from !== ''));
-to.addEventListener('change', () => filter({ to: toDay(to.value) }, filters.to !== ''));
-onPress(clear, () => filter(NONE));
-onPress(previous, () => filter({ page: Math.max(1, filters.page - 1) }));
-onPress(next, () => filter({ page: filters.page + 1 }));
+source.addEventListener('change', () => filter({ source: source.value }));
+onDate(from, (day) => filter({ from: fromDay(day) }, from));
+onDate(to, (day) => filter({ to: toDay(day) }, to));
+onPress(clear, () => {
+  from.value = to.value = '';
+  void filter(NONE);
+});
+for (const button of pagers.flatMap((pager) => [...pager.querySelectorAll('button')])) {
+  onPress(button, () => turnPage(Number(button.value)));
+}
 byId('filters', HTMLFormElement).addEventListener('submit', (event) => event.preventDefault());
 document.addEventListener('keydown', onKey);
 window.addEventListener('popstate', () => {
   clearTimeout(typing);
   filters = parse(location.search);
   showFilters();
-  void search();
+  void search().then(restoreScroll);
 });
 
 showFilters();
-void search();
+name.focus({ preventScroll: true });
+void search().then(restoreScroll);
 void watchStatus(() => running ?? search(true));

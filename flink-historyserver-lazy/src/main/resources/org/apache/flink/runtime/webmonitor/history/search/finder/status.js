@@ -1,24 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0
 
-// How the server is doing: the progress of listing and loading, and what it cannot read.
+// How the server is doing: the progress of listing and loading, its notices, and what it cannot read or delete.
 
 import * as api from './api.js';
 import { byId, element } from './dom.js';
 import { counted, number } from './format.js';
+import { learnSources } from './sources.js';
 
-/** @import { Status, Unreadable } from './api.js' */
+/** @import { Folder, Status } from './api.js' */
 
 const BUSY_POLL_MILLIS = 1000;
 const IDLE_POLL_MILLIS = 5000;
 
 const panel = byId('unreadable', HTMLDetailsElement);
+const PROBLEMS = { unfolded: byId('problems', HTMLElement), folded: byId('folders', HTMLElement), style: 'error' };
+const WARNINGS = { unfolded: byId('warnings', HTMLElement), folded: byId('notices', HTMLElement), style: 'warning' };
 
 /** @type {Status | null} */
 let latest = null;
 let searched = '';
 
-/** What each part shows. Drawing it again would undo a selection, and be read aloud again. */
-const drawn = { problems: '', unreadable: '' };
+/** The search that last opened the panel, which the user may close again. */
+let openedFor = '';
+
+/** Up to this many problems of a kind are each shown in full. More are folded into a panel. */
+const MAX_UNFOLDED = 3;
 
 /**
  * Keeps the status up to date while the page is in view.
@@ -36,7 +42,7 @@ export async function watchStatus(afterPoll) {
           afterPoll();
         }
       } catch (error) {
-        showProblems([`${api.messageOf(error)} This page keeps trying.`]);
+        showMessages([`${api.messageOf(error)} This page keeps trying.`], '', PROBLEMS);
       }
     }
     await new Promise((resume) => setTimeout(resume, isBusy || isFirst ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS));
@@ -63,9 +69,19 @@ function show(status) {
   const { jobs, mode, storage } = status;
   byId('server', HTMLElement).textContent =
     `${counted(jobs.listed, 'job')} listed, ${number(jobs.loaded)} loaded · ${mode} · ${storage.type}`;
-  showProblems(
-    status.folders.filter(({ error }) => error).map(({ name, error }) => `The scan of folder ${name} failed. ${error}`),
+  const failed = status.folders.filter(({ error }) => error);
+  showMessages(
+    failed.map(({ name, error }) => `The scan of folder ${name} failed. ${error}`),
+    `${counted(failed.length, 'folder')} cannot be scanned`,
+    PROBLEMS,
   );
+  showMessages(
+    status.notices.map(({ folder, message }) => (folder ? `Folder ${folder}: ${message}` : message)),
+    counted(status.notices.length, 'notice'),
+    WARNINGS,
+  );
+  showOverdue(status.folders);
+  learnSources(status.folders.flatMap(({ source }) => source ?? []));
   showUnreadable(status);
   return showProgress(status);
 }
@@ -89,12 +105,49 @@ function showProgress({ ready, jobs, 'pending-loads': pending }) {
   return isBusy;
 }
 
-/** @param {string[]} problems */
-function showProblems(problems) {
-  if (drawn.problems !== problems.join()) {
-    drawn.problems = problems.join();
-    byId('problems', HTMLElement).replaceChildren(...problems.map((text) => element('p', { class: 'notice error' }, text)));
+/**
+ * Replacing equal content would undo a selection, and a screen reader would read it again.
+ *
+ * @param {Element | null} parent
+ * @param {(Node | string)[]} children
+ */
+function update(parent, children) {
+  const text = children.map((child) => (typeof child === 'string' ? child : child.textContent)).join('');
+  if (parent?.textContent !== text) {
+    parent?.replaceChildren(...children);
   }
+}
+
+/**
+ * @param {HTMLElement} details which is hidden if there are no items
+ * @param {string} title
+ * @param {HTMLElement[]} items
+ */
+function showPanel(details, title, items) {
+  details.hidden = items.length === 0;
+  update(details.querySelector('summary'), [title]);
+  update(details.querySelector('ul'), items);
+}
+
+/**
+ * @param {string[]} messages
+ * @param {string} title for their panel, if there are many
+ * @param {typeof PROBLEMS} place
+ */
+function showMessages(messages, title, { unfolded, folded, style }) {
+  const [few, many] = messages.length > MAX_UNFOLDED ? [[], messages] : [messages, []];
+  update(unfolded, few.map((text) => element('p', { class: `notice ${style}` }, text)));
+  showPanel(folded, title, many.map((text) => element('li', {}, text)));
+}
+
+/** @param {Folder[]} folders */
+function showOverdue(folders) {
+  const total = folders.reduce((sum, folder) => sum + (folder['overdue-deletion-count'] ?? 0), 0);
+  const items = folders.flatMap(({ name, 'overdue-deletions': overdue = [] }) =>
+    overdue.map(({ path, option, reason }) => itemOf(path, `in ${name}, due by ${option}`, reason)),
+  );
+  const title = `${counted(total, 'deletion')} ${total === 1 ? 'was' : 'were'} due and did not happen`;
+  showPanel(byId('overdue', HTMLElement), title + (items.length < total ? `; ${number(items.length)} are here` : ''), items);
 }
 
 /** @param {Status} status */
@@ -102,25 +155,24 @@ function showUnreadable({ jobs, applications, failures }) {
   const matches = searched ? failures.filter(({ id }) => id.startsWith(searched)) : [];
   const total = jobs.failed + applications.failed;
   const listed = matches.length > 0 ? matches : failures;
-  const content = JSON.stringify([total, matches.length, listed]);
-  if (drawn.unreadable === content) {
-    return;
-  }
-  drawn.unreadable = content;
   let title = `${counted(total, 'archive')} cannot be read`;
   if (matches.length > 0) {
     title += `, ${number(matches.length)} with the id that you search for`;
   } else if (failures.length < total) {
     title += `; the first ${number(failures.length)} are here, and the log names all`;
   }
-  panel.hidden = total === 0;
   // A letter or two match an id by chance.
-  panel.open ||= matches.length > 0 && searched.length >= 6;
-  panel.querySelector('summary')?.replaceChildren(title);
-  panel.querySelector('ul')?.replaceChildren(...listed.map(itemOf));
+  const found = searched.length >= 6 && matches.length > 0 ? searched : '';
+  panel.open ||= found !== '' && found !== openedFor;
+  openedFor = found;
+  showPanel(panel, title, listed.map(({ archive, folder, cause }) => itemOf(archive, `in ${folder}`, cause)));
 }
 
-/** @param {Unreadable} failure */
-function itemOf({ archive, folder, cause }) {
-  return element('li', {}, element('code', {}, archive), element('span', { class: 'muted' }, ` in ${folder}: `), cause);
+/**
+ * @param {string} file
+ * @param {string} place
+ * @param {string} cause
+ */
+function itemOf(file, place, cause) {
+  return element('li', {}, element('code', {}, file), element('span', { class: 'muted' }, ` ${place}: `), cause);
 }

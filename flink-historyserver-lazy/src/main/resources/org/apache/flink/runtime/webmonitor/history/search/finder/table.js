@@ -2,7 +2,7 @@
 
 // The table of jobs. Each job is a <tbody>: its row, and any notes beneath it.
 
-import { pageOf } from './api.js';
+import { archiveOf, pageOf } from './api.js';
 import { notesFor } from './details.js';
 import { byId, element } from './dom.js';
 import { capitalized, dateTime, duration } from './format.js';
@@ -10,8 +10,9 @@ import { featureLinks } from './links.js';
 
 /** @import { Job } from './api.js' */
 
-/** A SQL job's name can be its whole statement. */
-const LONGEST_NAME = 1000;
+/** A SQL job's name can be its whole statement. Of such a name, the start and the end are shown. */
+const NAME_START = 240;
+const NAME_END = 80;
 
 const table = byId('jobs', HTMLTableElement);
 
@@ -49,10 +50,16 @@ export function showJobs(jobs, searched) {
   spanNotes();
 }
 
+/** @param {boolean} isShown */
+export function showSourceColumn(isShown) {
+  table.classList.toggle('with-sources', isShown);
+  spanNotes();
+}
+
 /** A narrow window hides columns, which a cell must then not span. */
 function spanNotes() {
   const columns = [...table.querySelectorAll('th')].filter((heading) => heading.offsetWidth > 0).length;
-  table.querySelectorAll('.notes td').forEach((cell) => cell.setAttribute('colspan', String(columns)));
+  table.querySelectorAll('.notes td').forEach((cell) => cell.setAttribute('colspan', String(Math.max(1, columns))));
 }
 
 window.addEventListener('resize', spanNotes);
@@ -62,25 +69,46 @@ window.addEventListener('resize', spanNotes);
  * @param {string} searched
  */
 function marked(name, searched) {
-  const text = name.slice(0, LONGEST_NAME);
+  const text = name.length > NAME_START + NAME_END ? `${name.slice(0, NAME_START)} … ${name.slice(-NAME_END)}` : name;
   const match = searched ? new RegExp(searched.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu').exec(text) : null;
   return match
     ? [text.slice(0, match.index), element('mark', {}, match[0]), text.slice(match.index + match[0].length)]
     : [text];
 }
 
+/** @param {Job} job which has no end if it was cancelled before it had slots */
+function endOf(job) {
+  return job['end-time'] > 0
+    ? dateTime(job['end-time'])
+    : element('span', { class: 'muted' }, `Started ${dateTime(job['start-time'])}`);
+}
+
+/** @param {Job} job */
+function earlierRunTag(job) {
+  const title = 'A later run has the same job id.';
+  return job.jid === job['job-id'] ? [] : [element('span', { class: 'tag', title }, 'Earlier run')];
+}
+
+/** @param {Job} job */
+function linksOf(job) {
+  const download = element('a', { href: archiveOf(job), title: 'Download the archive' }, 'Download');
+  return element('span', { class: 'links' }, ...featureLinks('job-link', job['run-id']), download);
+}
+
 /** @param {Job} job */
 function bodyOf(job) {
-  const link = element('a', { class: 'name', href: pageOf(job, 'overview'), title: job.name.slice(0, LONGEST_NAME) });
+  const link = element('a', { class: 'name', href: pageOf(job, 'overview') });
   const row = element(
     'tr',
     { class: 'job' },
-    element('td', {}, link, ...featureLinks('job-link', job.jid)),
-    element('td', {}, element('span', { class: 'tag', 'data-state': job.state }, job.state)),
+    element('td', { class: 'name-column' }, link, ...earlierRunTag(job)),
+    element('td', { class: 'source-column' }, job.source || '–'),
+    element('td', { class: 'state-column' }, element('span', { class: 'tag', 'data-state': job.state }, job.state)),
     element('td', { class: 'type-column' }),
-    element('td', { title: `Started ${dateTime(job['start-time'])}` }, dateTime(job['end-time'])),
+    element('td', { class: 'time-column', title: `Started ${dateTime(job['start-time'])}` }, endOf(job)),
     element('td', { class: 'duration-column' }, duration(job.duration)),
-    element('td', { class: 'id-column' }, job.jid),
+    element('td', { class: 'id-column' }, job['job-id']),
+    element('td', { class: 'links-column' }, linksOf(job)),
   );
   row.addEventListener('click', (event) => {
     // The id is there to be copied, so a click on it opens nothing.
