@@ -4,3 +4,5 @@ org.apache.flink.runtime.webmonitor.history.logs.LogsFeature
 org.apache.flink.runtime.webmonitor.history.retention.RetentionFeature
 org.apache.flink.runtime.webmonitor.history.search.SearchFeature
 org.apache.flink.runtime.webmonitor.history.metrics.MetricsFeature
+org.apache.flink.runtime.webmonitor.history.access.AccessFeature
+org.apache.flink.runtime.webmonitor.history.api.ApiFeature

@@ -28,6 +28,7 @@ import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.config.ConfigurationFile;
 import org.apache.flink.runtime.webmonitor.history.config.SupportedFlink;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.http.WebServer;
 import org.apache.flink.runtime.webmonitor.history.util.FatalErrors;
 import org.apache.flink.util.ExceptionUtils;
@@ -44,8 +45,11 @@ import javax.annotation.concurrent.GuardedBy;
 import java.io.IOException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.time.Clock;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 
 import static org.apache.flink.util.Preconditions.checkNotNull;
 import static org.apache.flink.util.Preconditions.checkState;
@@ -140,8 +144,34 @@ public class HistoryServer {
      * @throws IllegalConfigurationException with one line that names the wrong key
      */
     public HistoryServer(Configuration configuration) throws IOException, FlinkException {
+        this(configuration, List.of());
+    }
+
+    /**
+     * Creates a server that tells a listener of each job that enters or leaves the list, as Flink's
+     * does up to 2.2.
+     */
+    public HistoryServer(
+            Configuration configuration,
+            Consumer<HistoryServerArchiveFetcher.ArchiveEvent> jobListener)
+            throws IOException, FlinkException {
+        this(configuration, jobListener, event -> {});
+    }
+
+    /** Creates a server with a listener for applications too, as Flink's does from 2.3. */
+    public HistoryServer(
+            Configuration configuration,
+            Consumer<HistoryServerArchiveFetcher.ArchiveEvent> jobListener,
+            Consumer<HistoryServerArchiveFetcher.ArchiveEvent> applicationListener)
+            throws IOException, FlinkException {
+        this(configuration, List.of(new ArchiveListeners(jobListener, applicationListener)));
+    }
+
+    private HistoryServer(Configuration configuration, List<Feature> added) throws IOException {
         SupportedFlink.require(EnvironmentInformation.getVersion());
-        this.setup = new HistoryServerSetup(checkNotNull(configuration));
+        List<Feature> features = HistoryServerSetup.installedFeatures();
+        features.addAll(added);
+        this.setup = new HistoryServerSetup(checkNotNull(configuration), features);
         SupportedFlink.checkLinkage(EnvironmentInformation.getVersion(), setup.rootClasses());
     }
 
@@ -168,7 +198,7 @@ public class HistoryServer {
 
     /** Opens the store and the port, and only then turns to the archives. */
     @VisibleForTesting
-    synchronized void start() throws IOException {
+    synchronized void start() throws IOException, InterruptedException {
         checkState(runtime == null && stopped.getCount() > 0, "A server starts only once.");
         shutdownHook = ShutdownHookUtil.addShutdownHook(this::stop, "HistoryServer", LOG);
         runtime = new HistoryServerRuntime(setup, Clock.systemUTC());
@@ -180,6 +210,19 @@ public class HistoryServer {
     @VisibleForTesting
     synchronized int getWebPort() {
         return Objects.requireNonNull(web, "The server has not started.").address().getPort();
+    }
+
+    /** Refreshes the list now, and waits until that has ended. Flink's own server has this too. */
+    @VisibleForTesting
+    void fetchArchives() {
+        CompletableFuture<Void> refresh;
+        synchronized (this) {
+            refresh =
+                    Objects.requireNonNull(runtime, "The server has not started.")
+                            .scanner()
+                            .refresh();
+        }
+        refresh.join();
     }
 
     /** Closes the port first, and then everything else. */

@@ -87,19 +87,18 @@ final class HistoryServerSetup {
 
     private final HistoryServerStorageFactory storageFactory;
 
+    /** Returns new instances of the features on the class path. */
+    static List<Feature> installedFeatures() {
+        return ServiceLoader.load(Feature.class).stream()
+                .map(ServiceLoader.Provider::get)
+                .collect(Collectors.toCollection(ArrayList::new));
+    }
+
     /**
      * Reads the configuration.
      *
      * @throws IllegalConfigurationException with one line that names the key
      */
-    HistoryServerSetup(Configuration configuration) {
-        this(
-                configuration,
-                ServiceLoader.load(Feature.class).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .collect(Collectors.toList()));
-    }
-
     HistoryServerSetup(Configuration configuration, List<Feature> features) {
         this.features = features;
         this.configuration = configuration;

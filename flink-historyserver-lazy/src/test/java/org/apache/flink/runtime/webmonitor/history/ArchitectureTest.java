@@ -54,7 +54,7 @@ class ArchitectureTest {
 
     /** Each feature may use the core, and the features before it. */
     private static final List<String> FEATURES =
-            List.of("compat", "logs", "retention", "search", "metrics", "access", "index");
+            List.of("compat", "logs", "retention", "search", "metrics", "access", "api", "index");
 
     @Test
     void packagesUseOnlyThoseBelowThem() {

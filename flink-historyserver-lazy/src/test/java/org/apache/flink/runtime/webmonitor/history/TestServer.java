@@ -55,6 +55,7 @@ public final class TestServer implements AutoCloseable {
     private final ManualClock clock = new ManualClock();
     private final HistoryServerRuntime runtime;
     private final WebServer web;
+    private volatile String[] headers = {};
 
     /** Whether a retention limit is set, for which jobs' types are read after the scan. */
     private final boolean readsTypes;
@@ -69,7 +70,7 @@ public final class TestServer implements AutoCloseable {
     }
 
     public TestServer(Configuration configuration) throws IOException {
-        this(new HistoryServerSetup(configuration));
+        this(configuration, HistoryServerSetup.installedFeatures());
     }
 
     /** Starts a server with only these features. */
@@ -159,8 +160,16 @@ public final class TestServer implements AutoCloseable {
     }
 
     public HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port() + path))
-                .timeout(PATIENCE);
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port() + path))
+                        .timeout(PATIENCE);
+        return headers.length == 0 ? request : request.headers(headers);
+    }
+
+    /** Sends these headers, as pairs of name and value, with every later request. */
+    public TestServer sending(String... namesAndValues) {
+        headers = namesAndValues;
+        return this;
     }
 
     public HttpResponse<byte[]> send(HttpRequest.Builder request) throws Exception {

@@ -23,6 +23,9 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.YamlParserUtils;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import java.io.File;
 import java.nio.charset.CharacterCodingException;
 import java.util.Map;
@@ -31,6 +34,8 @@ import java.util.Optional;
 /** Loads Flink's configuration file, and explains a fault in it in one line. */
 @Internal
 public final class ConfigurationFile {
+
+    private static final Logger LOG = LoggerFactory.getLogger(ConfigurationFile.class);
 
     private static final String YAML_FILE = "config.yaml";
     private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -42,7 +47,10 @@ public final class ConfigurationFile {
      */
     public static Configuration load(String folder) {
         try {
-            return withoutByteOrderMark(GlobalConfiguration.loadConfiguration(folder));
+            Configuration loaded =
+                    withoutByteOrderMark(GlobalConfiguration.loadConfiguration(folder));
+            loaded.toMap().forEach(ConfigurationFile::warnOfNoBreakSpace);
+            return loaded;
         } catch (IllegalConfigurationException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -64,6 +72,15 @@ public final class ConfigurationFile {
             }
         }
         return configuration;
+    }
+
+    /** Text that was copied from a web page has them, and to YAML they are no space. */
+    private static void warnOfNoBreakSpace(String key, String value) {
+        if (key.contains("historyserver") && (key + value).contains("\u00a0")) {
+            LOG.warn(
+                    "The option {} has a no-break space in its key or its value. Retype the spaces there.",
+                    Texts.printable(key));
+        }
     }
 
     private static String explain(File file, RuntimeException failure) {

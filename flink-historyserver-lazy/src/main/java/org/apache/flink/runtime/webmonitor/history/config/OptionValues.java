@@ -170,7 +170,7 @@ public final class OptionValues {
         String value = configuration.getString(key, String.valueOf(option.defaultValue()));
         return new IllegalConfigurationException(
                 "Invalid value '%s' for %s. Valid values: %s.",
-                value.replaceAll("\\p{Cc}", " "), key, valid);
+                value.replaceAll("\\p{Cc}", " ").replace("\u00a0", "<no-break space>"), key, valid);
     }
 
     private String keyInUse(ConfigOption<?> option) {

@@ -184,6 +184,14 @@ public final class Response {
         return new Response(status, body, stream, more);
     }
 
+    /** Returns the answer for only the callers who send the same value of a request header. */
+    public Response privateTo(String requestHeader) {
+        String caching = headers.getOrDefault("Cache-Control", "no-cache");
+        return caching.equals("no-store")
+                ? this
+                : with("Cache-Control", "private, " + caching).with("Vary", requestHeader);
+    }
+
     public CompletableFuture<Response> now() {
         return CompletableFuture.completedFuture(this);
     }

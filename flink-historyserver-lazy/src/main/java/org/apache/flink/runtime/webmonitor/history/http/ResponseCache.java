@@ -37,7 +37,7 @@ public final class ResponseCache {
         public final Object version;
         private final int weight;
 
-        public Cached(Response response, Object version) {
+        private Cached(Response response, Object version) {
             this.response = response;
             this.version = version;
             this.weight = response.weight();

@@ -23,39 +23,58 @@ import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
+import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** The archives as one caller may see them. It is a route's only way to them. No method blocks. */
+/**
+ * The archives as one caller may see them. It is a route's only way to them, and nothing in it
+ * depends on a source that the caller may not see. Thread-safe; no method blocks.
+ */
 @Internal
 public final class CallerView {
 
     private final ServerParts server;
+    private final CatalogView catalog;
+    private final boolean seesAll;
 
-    CallerView(ServerParts server) {
+    private CallerView(ServerParts server, CatalogView catalog, boolean seesAll) {
         this.server = server;
+        this.catalog = catalog;
+        this.seesAll = seesAll;
+    }
+
+    public static CallerView ofAll(ServerParts server) {
+        return new CallerView(server, server.catalog().view(), true);
+    }
+
+    /** Returns a view of the sources whose names pass a test. */
+    public static CallerView of(ServerParts server, Predicate<String> sources) {
+        return new CallerView(server, server.catalog().view(sources), false);
     }
 
     /** Returns the catalog with only the caller's sources. */
     public CatalogView catalog() {
-        return server.catalog().view();
+        return catalog;
     }
 
     /** Returns the entry that serves an id or, if none can, the one that says why. */
     public Optional<CatalogEntry> find(ArchiveId id) {
-        return server.catalog().find(id);
+        return catalog.find(id);
     }
 
     /** Returns one kind's list, newest first. It is the same object until it changes. */
     public List<CatalogEntry> list(ArchiveKind kind) {
-        return server.catalog().list(kind);
+        return catalog.list(kind);
     }
 
     /** Returns a number that rises whenever a list changes. */
     public long listVersion() {
-        return server.catalog().listVersion();
+        return catalog.listVersion();
     }
 
     /** Returns whether every folder's first scan has ended. Until then, any id may exist. */
@@ -66,31 +85,66 @@ public final class CallerView {
     /** Makes an answer from an archive, as {@link ArchiveRequests#read} does. */
     public <T> CompletableFuture<Optional<T>> read(
             ArchiveId id, ArchiveRequests.Reading<T> reading) {
-        return server.fetch().requests().read(id, reading);
+        ArchiveRequests requests = server.fetch().requests();
+        if (seesAll) {
+            return requests.read(id, reading);
+        }
+        // The catalog alone decides. A search of the folders would show, by its time or by its
+        // errors, what other sources hold.
+        Optional<CatalogEntry> entry = find(id);
+        if (entry.isPresent()) {
+            return requests.read(entry.get().runId(), reading);
+        }
+        return whyUnknown()
+                .map(
+                        cause ->
+                                CompletableFuture.<Optional<T>>failedFuture(
+                                        new UnavailableException(cause)))
+                .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty()));
+    }
+
+    /** Returns why an id that is not in the view may exist all the same. */
+    private Optional<String> whyUnknown() {
+        for (ArchiveFolder folder : folders()) {
+            if (!folder.isReachable() && folder.lastScan().isEmpty()) {
+                return Optional.of("The archive folder " + folder.name() + " cannot be reached.");
+            }
+        }
+        boolean isScanning =
+                !server.isReady() || !folders().stream().allMatch(ArchiveFolder::hasBeenScanned);
+        return isScanning
+                ? Optional.of("The archive folders are still being scanned.")
+                : Optional.empty();
     }
 
     /** Returns whether an answer made from this version of an archive is still right. */
     public boolean isCurrent(ArchiveId id, Object version) {
-        return server.fetch().requests().isCurrent(id, version);
+        ArchiveRequests requests = server.fetch().requests();
+        return seesAll
+                ? requests.isCurrent(id, version)
+                : find(id).filter(entry -> requests.isCurrent(entry.runId(), version)).isPresent();
     }
 
-    /** Returns the folders that the caller may see. */
+    /**
+     * Returns the folders that the caller may see. That of the summaries is shared by all sources.
+     */
     public List<ArchiveFolder> folders() {
-        return server.scanner().folders();
+        List<ArchiveFolder> all = server.scanner().folders();
+        return seesAll
+                ? all
+                : all.stream()
+                        .filter(folder -> !folder.holdsSummaries() && catalog.sees(folder.source()))
+                        .collect(Collectors.toList());
     }
 
     /** Returns whether the caller may see an entry that did not come from this view. */
     public boolean sees(CatalogEntry entry) {
-        return seesAll();
-    }
-
-    public boolean sees(ArchiveFolder folder) {
-        return seesAll();
+        return catalog.sees(entry.source());
     }
 
     /** Returns whether the caller may see every source, and what concerns the whole server. */
     public boolean seesAll() {
-        return true;
+        return seesAll;
     }
 
     /**

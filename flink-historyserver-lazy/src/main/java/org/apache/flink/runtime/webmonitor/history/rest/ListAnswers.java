@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
@@ -60,7 +59,7 @@ public final class ListAnswers {
     private final int maxListed;
     private final Executor builder;
     private final Map<String, String> jobDefaults = RunningFlink.jobRowDefaults();
-    private final Map<List<Object>, ResponseCache.Cached> built = new ConcurrentHashMap<>();
+    private final ResponseCache built = new ResponseCache(Runtime.getRuntime().maxMemory() / 16);
     private final AtomicBoolean hasHinted = new AtomicBoolean();
 
     /**
@@ -92,8 +91,8 @@ public final class ListAnswers {
     }
 
     /** Renders some of a list's rows, on the calling thread. */
-    public Response page(ArchiveKind kind, List<CatalogEntry> rows, int total) {
-        return render(kind, rows, total, this::appendRow);
+    public Response page(ArchiveKind kind, CallerView view, List<CatalogEntry> rows, int total) {
+        return render(kind, rows, total, (entry, json) -> appendRow(entry, view, json));
     }
 
     /** Appends an entry's row as its own kind's list has it. */
@@ -105,15 +104,27 @@ public final class ListAnswers {
                         entry.id().kind() == ArchiveKind.JOB ? jobDefaults : Map.of());
     }
 
+    /** Appends an entry's row as its own kind's list has it, under the id that the caller knows. */
+    public void appendRow(CatalogEntry entry, CallerView view, StringBuilder json) {
+        entry.row()
+                .appendTo(
+                        json,
+                        view.catalog().idOf(entry),
+                        entry.id().kind() == ArchiveKind.JOB ? jobDefaults : Map.of());
+    }
+
     /** Stock serves a row's own file as archived, but for a legacy row, which it converts. */
-    Response single(CatalogEntry entry) {
+    Response single(CatalogEntry entry, CallerView view) {
         ListRow row = entry.row();
         return Response.ok(
-                Body.json(row.toOverview(entry.id(), row.isLegacy() ? jobDefaults : Map.of())));
+                Body.json(
+                        row.toOverview(
+                                view.catalog().idOf(entry),
+                                row.isLegacy() ? jobDefaults : Map.of())));
     }
 
     private Optional<Response> builtSince(List<Object> key, long version) {
-        return Optional.ofNullable(built.get(key))
+        return built.get(key)
                 .filter(list -> (long) list.version >= version)
                 .map(list -> list.response);
     }
@@ -139,8 +150,7 @@ public final class ListAnswers {
                         all.subList(0, Math.min(all.size(), maxListed)),
                         all.size(),
                         rowWriter);
-        built.put(key, new ResponseCache.Cached(list, version));
-        return list;
+        return built.put(key, list, version);
     }
 
     private static Response render(

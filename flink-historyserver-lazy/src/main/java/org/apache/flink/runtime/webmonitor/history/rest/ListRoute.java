@@ -50,7 +50,11 @@ final class ListRoute implements Route {
         for (ArchiveKind kind : ArchiveKind.values()) {
             if (path.equals(kind.overviewPath())) {
                 return Optional.of(
-                        lists.whole(kind, view, () -> view.list(kind), lists::appendRow));
+                        lists.whole(
+                                kind,
+                                view,
+                                () -> view.list(kind),
+                                (entry, json) -> lists.appendRow(entry, view, json)));
             }
         }
         ArchiveKind kind =
@@ -58,6 +62,6 @@ final class ListRoute implements Route {
         return ArchiveId.parse(kind, path.substring(path.lastIndexOf('/') + 1))
                 .flatMap(view::find)
                 .filter(CatalogEntry::isServable)
-                .map(entry -> lists.single(entry).now());
+                .map(entry -> lists.single(entry, view).now());
     }
 }

@@ -49,13 +49,8 @@ final class ProbeRoute implements Route {
 
     @Override
     public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
-        return Optional.of(probe(request).now());
-    }
-
-    Response probe(Request request) {
-        if (request.jsonPath().equals(HEALTH)) {
-            return UP;
-        }
-        return isReady.getAsBoolean() ? READY : NOT_READY;
+        Response answer =
+                request.jsonPath().equals(HEALTH) ? UP : isReady.getAsBoolean() ? READY : NOT_READY;
+        return Optional.of(answer.now());
     }
 }

@@ -23,6 +23,8 @@ import org.apache.flink.runtime.webmonitor.history.http.WebSettings;
 import org.apache.flink.runtime.webmonitor.history.util.Notices;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
+import javax.annotation.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -52,6 +54,7 @@ public final class RestApi implements AutoCloseable {
     private final ProbeRoute probes;
     private final StatusRoute status;
     private final DashboardRoute dashboard;
+    @Nullable private Authorizer authorizer;
 
     public RestApi(WebSettings settings, ServerParts server) {
         this.server = server;
@@ -69,6 +72,11 @@ public final class RestApi implements AutoCloseable {
     /** Adds HTML to the end of the body of Flink's own page. */
     public void addToDashboard(String html) {
         dashboard.addToPage(html);
+    }
+
+    /** Has every request but the probes authorized. Without this, all callers see everything. */
+    public void setAuthorizer(Authorizer authorizer) {
+        this.authorizer = authorizer;
     }
 
     public void addToStatus(StatusSection section) {
@@ -108,7 +116,7 @@ public final class RestApi implements AutoCloseable {
 
     /** Returns what answers the requests, once all features are installed. */
     public RequestHandler handler() {
-        return new Router(routes(), new CallerView(server), workers);
+        return new Router(probes, routes(), authorizer, CallerView.ofAll(server), workers);
     }
 
     @Override

@@ -32,10 +32,13 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseSt
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+import javax.annotation.Nullable;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
@@ -46,23 +49,32 @@ final class Router implements RequestHandler {
     private static final Logger LOG = LoggerFactory.getLogger(Router.class);
 
     private final Map<Route, List<PathTemplate>> routes = new LinkedHashMap<>();
-    private final CallerView view;
+    private final Set<String> openPaths;
+    @Nullable private final Authorizer authorizer;
+    private final CallerView everything;
     private final Executor workers;
 
-    Router(List<Route> routes, CallerView view, Executor workers) {
+    Router(
+            Route probes,
+            List<Route> routes,
+            @Nullable Authorizer authorizer,
+            CallerView everything,
+            Executor workers) {
         for (Route route : routes) {
             this.routes.put(
                     route,
                     route.paths().stream().map(PathTemplate::new).collect(Collectors.toList()));
         }
-        this.view = view;
+        this.openPaths = Set.copyOf(probes.paths());
+        this.authorizer = authorizer;
+        this.everything = everything;
         this.workers = workers;
     }
 
     @Override
     public CompletableFuture<Response> answer(Request request) {
         try {
-            return dispatch(request)
+            return authorizeAndDispatch(request)
                     .thenCompose(response -> compressIfWanted(request, response))
                     .exceptionally(failure -> toError(request, failure));
         } catch (RuntimeException e) {
@@ -70,7 +82,16 @@ final class Router implements RequestHandler {
         }
     }
 
-    private CompletableFuture<Response> dispatch(Request request) {
+    private CompletableFuture<Response> authorizeAndDispatch(Request request) {
+        if (authorizer == null || openPaths.contains(request.path())) {
+            return dispatch(request, everything);
+        }
+        String header = authorizer.header();
+        return dispatch(request, authorizer.authorize(request))
+                .thenApply(response -> response.privateTo(header));
+    }
+
+    private CompletableFuture<Response> dispatch(Request request, CallerView view) {
         String path = request.jsonPath();
         for (Map.Entry<Route, List<PathTemplate>> route : routes.entrySet()) {
             Optional<CompletableFuture<Response>> answer =

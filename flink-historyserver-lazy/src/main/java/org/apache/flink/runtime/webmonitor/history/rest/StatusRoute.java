@@ -38,7 +38,10 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
-/** Serves {@code /history/status}. */
+/**
+ * Serves {@code /history/status}. What concerns the whole server is null for a caller who may see
+ * only some sources.
+ */
 final class StatusRoute implements Route {
 
     /** The log names them all. */
@@ -75,47 +78,39 @@ final class StatusRoute implements Route {
         // Read first, so that the counts are final when it says so.
         boolean isReady = parts.isReady();
         // Read once, so that the counts of failures agree with their list.
-        List<CatalogEntry> failures = parts.catalog().failures();
+        List<CatalogEntry> failures = view.catalog().failures();
+        List<ArchiveFolder> folders = view.folders();
         json.writeStartObject();
         for (ArchiveKind kind : ArchiveKind.values()) {
             json.writeObjectFieldStart(kind.collection());
-            json.writeNumberField("discovered", parts.catalog().discoveredCount(kind));
-            json.writeNumberField("listed", parts.catalog().listedCount(kind));
-            json.writeNumberField("loaded", parts.fetch().loadedCount(kind));
+            json.writeNumberField("discovered", view.catalog().discoveredCount(kind));
+            json.writeNumberField("listed", view.catalog().listedCount(kind));
+            json.writeNumberField("loaded", loadedCount(kind, view));
             json.writeNumberField(
                     "failed", failures.stream().filter(each -> each.id().kind() == kind).count());
             json.writeEndObject();
         }
         json.writeBooleanField("ready", isReady);
         json.writeStringField("mode", parts.mode());
-        json.writeNumberField("pending-loads", parts.fetch().pendingLoads());
-        writeStorage(json);
+        writeStore(json, view);
         json.writeArrayFieldStart("folders");
-        for (ArchiveFolder folder : view.folders()) {
-            json.writeStartObject();
-            json.writeStringField("name", folder.name());
-            json.writeStringField("source", folder.holdsSummaries() ? null : folder.source());
-            json.writeStringField(
-                    "last-scan", folder.lastScan().map(Instant::toString).orElse(null));
-            json.writeStringField("error", folder.error().orElse(null));
-            for (StatusSection section : sections) {
-                section.writeFolder(folder, json);
-            }
-            json.writeEndObject();
+        for (ArchiveFolder folder : folders) {
+            writeFolder(json, folder);
         }
         json.writeEndArray();
         json.writeArrayFieldStart("failures");
         for (CatalogEntry entry : failures.subList(0, Math.min(failures.size(), MAX_FAILURES))) {
-            writeFailure(json, entry);
+            writeFailure(json, entry, view);
         }
         json.writeEndArray();
         json.writeArrayFieldStart("notices");
         if (view.seesAll()) {
             writeNotices(json, null, notices.messages());
             writeNotices(json, null, parts.scanner().notices().messages());
+        } else if (isReady && folders.isEmpty()) {
+            writeNotices(json, null, List.of("No archive folder is granted to your groups."));
         }
-
-        for (ArchiveFolder folder : view.folders()) {
+        for (ArchiveFolder folder : folders) {
             writeNotices(json, folder.name(), folder.notices().messages());
         }
         json.writeEndArray();
@@ -127,51 +122,74 @@ final class StatusRoute implements Route {
         json.writeEndObject();
     }
 
-    private static void writeNotices(
-            JsonGenerator json, @Nullable String folder, List<String> messages) throws IOException {
-        for (String message : messages) {
-            json.writeStartObject();
-            json.writeStringField("folder", folder);
-            json.writeStringField("message", message);
-            json.writeEndObject();
-        }
+    private long loadedCount(ArchiveKind kind, CallerView view) {
+        return view.seesAll()
+                ? parts.fetch().loadedCount(kind)
+                : view.list(kind).stream().filter(parts.fetch().store()::holdsWhole).count();
     }
 
-    private void writeStorage(JsonGenerator json) throws IOException {
+    private void writeStore(JsonGenerator json, CallerView view) throws IOException {
         FetchService fetch = parts.fetch();
-        OptionalLong used;
-        try {
-            used = OptionalLong.of(fetch.store().diskUsage());
-        } catch (IOException e) {
-            used = OptionalLong.empty();
-        }
+        writeTotal(json, "pending-loads", OptionalLong.of(fetch.pendingLoads()), view);
         json.writeObjectFieldStart("storage");
         json.writeStringField("type", parts.storageType());
-        writeNumberOrNull(json, "used-bytes", used);
-        writeNumberOrNull(json, "max-bytes", fetch.maxStoreSize());
-        json.writeNumberField("loads", fetch.counters().loads());
-        json.writeNumberField("evictions", fetch.counters().evictions());
+        writeTotal(json, "used-bytes", usedBytes(), view);
+        writeTotal(json, "max-bytes", fetch.maxStoreSize(), view);
+        writeTotal(json, "loads", OptionalLong.of(fetch.counters().loads()), view);
+        writeTotal(json, "evictions", OptionalLong.of(fetch.counters().evictions()), view);
         json.writeEndObject();
     }
 
-    private static void writeNumberOrNull(JsonGenerator json, String field, OptionalLong value)
+    private OptionalLong usedBytes() {
+        try {
+            return OptionalLong.of(parts.fetch().store().diskUsage());
+        } catch (IOException e) {
+            return OptionalLong.empty();
+        }
+    }
+
+    private static void writeTotal(
+            JsonGenerator json, String field, OptionalLong value, CallerView view)
             throws IOException {
-        if (value.isPresent()) {
+        if (value.isPresent() && view.seesAll()) {
             json.writeNumberField(field, value.getAsLong());
         } else {
             json.writeNullField(field);
         }
     }
 
-    private static void writeFailure(JsonGenerator json, CatalogEntry entry) throws IOException {
+    private void writeFolder(JsonGenerator json, ArchiveFolder folder) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", folder.name());
+        json.writeStringField("source", folder.holdsSummaries() ? null : folder.source());
+        json.writeStringField("last-scan", folder.lastScan().map(Instant::toString).orElse(null));
+        json.writeStringField("error", folder.error().orElse(null));
+        for (StatusSection section : sections) {
+            section.writeFolder(folder, json);
+        }
+        json.writeEndObject();
+    }
+
+    private static void writeFailure(JsonGenerator json, CatalogEntry entry, CallerView view)
+            throws IOException {
         Optional<ArchiveFailure> failure = entry.failure();
         if (failure.isPresent()) {
             json.writeStartObject();
             json.writeStringField("folder", entry.folder().name());
             json.writeStringField("archive", entry.relativePath());
-            json.writeStringField("id", entry.id().toString());
+            json.writeStringField("id", view.catalog().idOf(entry).toString());
             json.writeStringField("reason", failure.get().reason().name());
             json.writeStringField("cause", failure.get().cause());
+            json.writeEndObject();
+        }
+    }
+
+    private static void writeNotices(
+            JsonGenerator json, @Nullable String folder, List<String> messages) throws IOException {
+        for (String message : messages) {
+            json.writeStartObject();
+            json.writeStringField("folder", folder);
+            json.writeStringField("message", message);
             json.writeEndObject();
         }
     }

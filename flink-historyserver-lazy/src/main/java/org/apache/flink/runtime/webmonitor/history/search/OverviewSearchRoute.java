@@ -52,6 +52,8 @@ final class OverviewSearchRoute implements Route {
         return search.find(
                 view,
                 parameters.query(),
-                matches -> lists.page(ArchiveKind.JOB, parameters.pageOf(matches), matches.size()));
+                matches ->
+                        lists.page(
+                                ArchiveKind.JOB, view, parameters.pageOf(matches), matches.size()));
     }
 }

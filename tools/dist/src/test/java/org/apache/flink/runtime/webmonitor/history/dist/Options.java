@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.dist;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.HistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.access.AccessOptions;
 import org.apache.flink.runtime.webmonitor.history.compat.MaskingOptions;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
@@ -42,7 +43,8 @@ final class Options {
     /** Returns the server's own. */
     static List<ConfigOption<?>> added() throws ReflectiveOperationException {
         List<ConfigOption<?>> options =
-                constantsOf(LazyHistoryServerOptions.class, MaskingOptions.class);
+                constantsOf(
+                        LazyHistoryServerOptions.class, MaskingOptions.class, AccessOptions.class);
         options.addAll(RetentionOptions.all());
         return options;
     }

@@ -71,6 +71,8 @@ class OptionsTest {
         assertThat(ServerSources.containing("ConfigOptions.key"))
                 .as("Add a new class to Options, so that its options are pinned and documented")
                 .containsExactlyInAnyOrder(
+                        "AccessOptions.java",
+                        "AccessPolicy.java",
                         "LazyHistoryServerOptions.java",
                         "MaskingOptions.java",
                         "NewerStockOptions.java",
