@@ -126,7 +126,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <skipITs>${mounts.skip}</skipITs>
+          <skipTests>${mounts.skip}</skipTests>
           <classpathDependencyExcludes>org.rocksdb:rocksdbjni</classpathDependencyExcludes>
         </configuration>
         <executions>

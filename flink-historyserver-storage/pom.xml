@@ -43,7 +43,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <skipITs>${mounts.skip}</skipITs>
+          <skipTests>${mounts.skip}</skipTests>
         </configuration>
       </plugin>
     </plugins>

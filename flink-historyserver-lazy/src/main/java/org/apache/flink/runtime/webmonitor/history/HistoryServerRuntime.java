@@ -22,7 +22,6 @@ import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
-import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.rest.CleanupStatus;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
@@ -77,14 +76,20 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
         ServerSettings settings = setup.settings;
         storage = setup.openStorage();
         try {
-            ArchiveStore store = new ArchiveStore(storage);
-            catalog = new Catalog(setup.cleanedKinds(), store::holds, clock);
+            catalog = new Catalog(setup.cleanedKinds(), clock);
             scanner =
                     new ArchiveScanner(
                             setup.summaryFolders(), catalog, setup.limits, settings, clock);
             FetchContext context =
-                    new FetchContext(setup.fetcher, catalog, store, setup.limits, settings, clock);
-            fetch = new FetchService(context, scanner, setup.maxStoreSize, timer);
+                    new FetchContext(
+                            setup.fetcher,
+                            catalog,
+                            storage,
+                            setup.maxStoreSize,
+                            setup.limits,
+                            settings,
+                            clock);
+            fetch = new FetchService(context, scanner, timer);
             keptCatalog =
                     settings.isStoreKept() ? new KeptCatalog(storage, catalog, scanner) : null;
             cleanup = new Cleanup(setup.stockLimits, catalog, scanner, setup.limits, clock);
@@ -108,7 +113,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
                 .completeOnTimeout(null, PREPARE_SECONDS, TimeUnit.SECONDS)
                 .thenRun(() -> repeat(timer, interval, scanner::refresh));
         features.tasks().forEach((task, pause) -> repeat(maintenance, pause.toMillis(), task));
-        repeat(maintenance, MAINTENANCE_MILLIS, fetch::maintain);
+        repeat(maintenance, MAINTENANCE_MILLIS / 4, fetch::maintainIfDue);
         if (keptCatalog != null) {
             repeat(maintenance, MAINTENANCE_MILLIS, keptCatalog::saveIfDue);
         }

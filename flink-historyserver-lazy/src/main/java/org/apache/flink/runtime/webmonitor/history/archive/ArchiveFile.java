@@ -134,10 +134,14 @@ public final class ArchiveFile {
      * but gives a file's own status in seconds, so a whole second matches any time within it.
      */
     public boolean isUnchangedIn(ArchiveFile later) {
-        long earliest = Math.min(modificationTime, later.modificationTime);
+        return hasVersion(later.length, later.modificationTime);
+    }
+
+    /** As {@link #isUnchangedIn}, for a length and a time that were recorded. */
+    public boolean hasVersion(long otherLength, long otherTime) {
+        long earliest = Math.min(modificationTime, otherTime);
         long precision = earliest % 1000 == 0 ? 1000 : 1;
-        return length == later.length
-                && Math.abs(modificationTime - later.modificationTime) < precision;
+        return length == otherLength && Math.abs(modificationTime - otherTime) < precision;
     }
 
     /** Opens the file, without decompressing it. */

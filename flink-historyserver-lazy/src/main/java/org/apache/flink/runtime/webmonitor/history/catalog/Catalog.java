@@ -78,21 +78,9 @@ public final class Catalog {
     private final Map<CatalogEntry, CatalogEntry> earlierVersions = new ConcurrentHashMap<>();
 
     private volatile UnaryOperator<String> nameFilter = UnaryOperator.identity();
-    private Predicate<CatalogEntry> isStored = entry -> false;
 
     public Catalog(Set<ArchiveKind> cleanedKinds, Clock clock) {
         this(cleanedKinds, clock, Runtime.getRuntime().maxMemory() / 4);
-    }
-
-    /** To be removed once the store reports through {@link #setStored}. */
-    public Catalog(Set<ArchiveKind> cleanedKinds, Predicate<CatalogEntry> isStored, Clock clock) {
-        this(cleanedKinds, clock);
-        this.isStored = isStored;
-    }
-
-    /** To be removed once the store reports through {@link #setStored}. */
-    public void storeChanged(ArchiveId id) {
-        copiesOf(id).forEach(entry -> setStored(entry, isStored.test(entry)));
     }
 
     Catalog(Set<ArchiveKind> cleanedKinds, Clock clock, long heapForLargeRows) {
@@ -403,7 +391,7 @@ public final class Catalog {
 
     private boolean outlivesItsFile(CatalogEntry entry) {
         return entry.isServable()
-                && (entry.is(Flag.STORED) || isStored.test(entry))
+                && entry.is(Flag.STORED)
                 && !entry.folder().holdsSummaries()
                 && !cleanedKinds.contains(
                         entry.isInApplication() ? ArchiveKind.APPLICATION : ArchiveKind.JOB);

@@ -17,41 +17,34 @@
 package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
-import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
-import org.apache.flink.runtime.webmonitor.history.storage.ArchiveWriter;
-import org.apache.flink.runtime.webmonitor.history.storage.EntryKey;
-import org.apache.flink.runtime.webmonitor.history.util.Pools;
-import org.apache.flink.util.function.ThrowingRunnable;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.WriteFailures;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 
 /**
- * The one path from an archive into the store. Thread-safe.
- *
- * <p>An id has one load at a time, which all who want it share. Loads for requests have threads of
- * their own, for each folder, so neither background work nor a hanging folder holds them up.
+ * The one path from an archive into the store. A file has one load at a time, shared by all who
+ * want it. Thread-safe.
  */
 final class ArchiveLoader implements AutoCloseable {
 
@@ -60,192 +53,84 @@ final class ArchiveLoader implements AutoCloseable {
     /** A load's buffers take up to half of this, with no lease. */
     private static final long HEAP_PER_LOAD = 8 << 20;
 
+    private static final int MAX_COPYING =
+            (int) Math.max(2, Runtime.getRuntime().maxMemory() / HEAP_PER_LOAD);
+
+    private final FetchContext context;
     private final Catalog catalog;
     private final ArchiveStore store;
-    private final StoreBound bound;
-    private final Function<CatalogEntry, EntryFilter> filters;
-    private final ReadLimits limits;
-    private final FetchCounters counters;
-    private final int threads;
+    private final WriteFailures writeFailures;
+    private final ArchiveScanner scanner;
 
-    private final Map<ArchiveId, CompletableFuture<Void>> running = new ConcurrentHashMap<>();
-    private final Map<ArchiveFolder, ExecutorService> pools = new ConcurrentHashMap<>();
-    private final AtomicBoolean storeIsFailing = new AtomicBoolean();
+    private final Map<CatalogEntry, Load> running = new ConcurrentHashMap<>();
+
+    /** Requests have lanes of their own, so that they never wait behind background loads. */
+    private final Map<ArchiveFolder, Executor> requestLanes = new ConcurrentHashMap<>();
+
+    /** Taken once a file is open, so that a folder that does not answer holds none. */
+    private final Semaphore copying = new Semaphore(MAX_COPYING, true);
+
+    private final AtomicBoolean isStoreFailing = new AtomicBoolean();
     private volatile boolean closed;
 
-    ArchiveLoader(FetchContext context, StoreBound bound) {
+    ArchiveLoader(FetchContext context, ArchiveScanner scanner) {
+        this.context = context;
         this.catalog = context.catalog;
         this.store = context.store;
-        this.bound = bound;
-        this.filters = entry -> context.filters.apply(entry);
-        this.limits = context.limits;
-        this.counters = context.counters;
-        long affordable = Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_LOAD);
-        this.threads = (int) Math.min(context.settings.fetchThreads(), affordable);
+        this.writeFailures = new WriteFailures(store, context.bound, context.clock);
+        this.scanner = scanner;
     }
 
     /**
-     * Loads an archive whole, without blocking, or joins the load that its id has. That one may be
-     * partial or of another version, so the caller looks again when the result completes. An
-     * unreadable archive is recorded in the catalog; only a failure of the store fails the result.
+     * Starts to load an archive whole, or joins its running load. That one may be partial, so the
+     * caller looks in the store again afterwards.
      */
-    CompletableFuture<Void> loadForRequest(CatalogEntry source) {
-        CompletableFuture<Void> load = new CompletableFuture<>();
-        CompletableFuture<Void> other = running.putIfAbsent(source.id(), load);
-        if (other != null) {
-            return other.copy();
+    CompletableFuture<LoadResult> loadForRequest(CatalogEntry source) {
+        Optional<IOException> recentFailure = writeFailures.backOff(source);
+        if (recentFailure.isPresent()) {
+            return CompletableFuture.completedFuture(LoadResult.failed(recentFailure.get()));
         }
-        pools.computeIfAbsent(source.folder(), folder -> Pools.bounded("history-load", threads))
-                .execute(
-                        () -> {
-                            run(source, load, () -> loadMakingRoom(source));
-                            enforceBound();
-                        });
-        return load.copy();
+        Load load = new Load(source, EntryFilter.ALL, true);
+        Load other = running.putIfAbsent(source, load);
+        Load shared = other == null ? load : other;
+        shared.isAwaited = true;
+        if (other == null) {
+            int threads = Math.min(context.settings.fetchThreads(), MAX_COPYING / 2);
+            requestLanes
+                    .computeIfAbsent(source.folder(), folder -> scanner.newLane(folder, threads))
+                    .execute(
+                            () -> {
+                                load.run();
+                                enforceBound();
+                                context.due.add(DueWork.Task.SWEEP);
+                            });
+        }
+        // If a background load fails, the request gets a load of its own, which may evict.
+        return other == null || other.isForRequest
+                ? shared.result
+                : other.result.thenApply(any -> LoadResult.DONE);
     }
 
-    private void loadMakingRoom(CatalogEntry source) throws IOException {
-        if (store.holdsWhole(source)) {
-            return;
-        }
-        // Waiting for eviction here keeps a burst of requests from outrunning it.
-        enforceBound();
-        try {
-            load(source, EntryFilter.ALL).ifPresent(store::touch);
-        } catch (UnavailableException e) {
-            if (!bound.evictAfterWriteFailure(source, this::canBeLoadedAgain)) {
-                throw e;
-            }
-            load(source, EntryFilter.ALL).ifPresent(store::touch);
-        }
+    /** Loads an archive on the calling thread, unless it is stored or loading. It never evicts. */
+    LoadResult loadAhead(CatalogEntry source, EntryFilter filter) {
+        Load load = new Load(source, filter, false);
+        return running.putIfAbsent(source, load) == null ? load.run() : LoadResult.DONE;
     }
 
-    private boolean canBeLoadedAgain(CachedArchive archive) {
-        return catalog.find(archive.id)
-                .filter(source -> source.isGone() || !source.folder().isReachable())
-                .isEmpty();
+    void forget(ArchiveFolder folder) {
+        requestLanes.remove(folder);
     }
 
     private void enforceBound() {
         try {
-            bound.enforce();
+            context.bound.enforce();
         } catch (IOException e) {
             storeFailed(e);
         }
     }
 
-    /** The outcomes of a background load. */
-    enum Outcome {
-        DONE,
-        DOES_NOT_FIT,
-        STORE_FAILED
-    }
-
-    /** Loads an archive on the calling thread, unless it is held or being loaded. Never evicts. */
-    Outcome loadAhead(CatalogEntry source, EntryFilter filter) {
-        CompletableFuture<Void> load = new CompletableFuture<>();
-        if (running.putIfAbsent(source.id(), load) != null) {
-            return Outcome.DONE;
-        }
-        AtomicReference<Outcome> outcome = new AtomicReference<>(Outcome.STORE_FAILED);
-        run(source, load, () -> outcome.set(loadIfItFits(source, filter)));
-        return Objects.requireNonNull(outcome.get());
-    }
-
-    private Outcome loadIfItFits(CatalogEntry source, EntryFilter filter) throws IOException {
-        Optional<CachedArchive> loaded =
-                store.holds(source) ? Optional.empty() : load(source, filter);
-        if (loaded.isPresent() && bound.isExceeded() && !store.isInUse(loaded.get())) {
-            store.drop(loaded.get());
-            store.reclaim();
-            return Outcome.DOES_NOT_FIT;
-        }
-        return Outcome.DONE;
-    }
-
-    private void run(
-            CatalogEntry source, CompletableFuture<Void> load, ThrowingRunnable<IOException> work) {
-        Throwable failure = null;
-        try {
-            work.run();
-        } catch (IOException | RuntimeException e) {
-            failure = e instanceof UnavailableException ? e : storeFailed(e);
-        } catch (Error e) {
-            failure = e;
-            throw e;
-        } finally {
-            running.remove(source.id(), load);
-            if (failure == null) {
-                load.complete(null);
-            } else {
-                load.completeExceptionally(failure);
-            }
-        }
-    }
-
-    /** Returns empty if the archive could not be read. */
-    private Optional<CachedArchive> load(CatalogEntry source, EntryFilter filter)
-            throws UnavailableException {
-        if (source.isGone()) {
-            return Optional.empty();
-        }
-        long start = System.nanoTime();
-        try (ArchiveReader reader = ArchiveReader.open(source.file(), limits);
-                ArchiveWriter writer = store.write(source.id())) {
-            boolean whole = copy(source, reader, filter, writer);
-            // Asked after the copy, which may be what tells the job's type.
-            String label = (filter == EntryFilter.ALL ? filters.apply(source) : filter).label();
-            CachedArchive archive =
-                    store.publish(
-                            source.id(), writer, CachedArchive.metadata(source, whole, label));
-            catalog.wholeRead(source);
-            bound.learnFrom(archive);
-            counters.loads.increment();
-            counters.loadNanos.add(System.nanoTime() - start);
-            if (storeIsFailing.getAndSet(false)) {
-                LOG.info("The store works again.");
-            }
-            return Optional.of(archive);
-        } catch (ArchiveException e) {
-            counters.failedLoads.increment();
-            if (!closed) {
-                catalog.readFailed(source, e);
-            }
-            return Optional.empty();
-        } catch (IOException | RuntimeException e) {
-            counters.failedLoads.increment();
-            throw storeFailed(e);
-        }
-    }
-
-    /** Returns whether every entry was kept. */
-    private boolean copy(
-            CatalogEntry source, ArchiveReader reader, EntryFilter filter, ArchiveWriter writer)
-            throws IOException {
-        boolean whole = true;
-        JobType type = JobType.UNKNOWN;
-        while (reader.next()) {
-            EntryPath path = reader.path();
-            byte[] content = reader.content();
-            if (path.name().isEmpty() && source.type().isEmpty()) {
-                type = JobType.ofJobEntry(content);
-            }
-            if (filter.keeps(path, content)) {
-                writer.add(EntryKey.of(path.name()), content);
-            } else {
-                whole = false;
-            }
-        }
-        if (!reader.row().id().equals(source.id())) {
-            throw new ArchiveException(
-                    ArchiveException.Reason.UNAVAILABLE, "It was replaced since it was listed.");
-        }
-        catalog.typeRead(source, type);
-        return whole;
-    }
-
     private UnavailableException storeFailed(Exception cause) {
-        if (!closed && !storeIsFailing.getAndSet(true)) {
+        if (!closed && !isStoreFailing.getAndSet(true)) {
             LOG.warn(
                     "The store has failed. Jobs that it lacks get status 503 until it recovers.",
                     cause);
@@ -253,9 +138,172 @@ final class ArchiveLoader implements AutoCloseable {
         return UnavailableException.storeFailed(cause);
     }
 
+    /** Keeps quiet about the failures that stopping the server causes. */
     @Override
     public void close() {
         closed = true;
-        pools.values().forEach(ExecutorService::shutdownNow);
+    }
+
+    /** One load of one file. It runs on one thread. */
+    private final class Load {
+        final CompletableFuture<LoadResult> result = new CompletableFuture<>();
+        final boolean isForRequest;
+        volatile boolean isAwaited;
+
+        private final CatalogEntry source;
+        private final EntryFilter filter;
+
+        // The weights, as WriteFailures has them, in the latest attempt.
+        private long readWeight;
+        private long writtenWeight;
+
+        Load(CatalogEntry source, EntryFilter filter, boolean isForRequest) {
+            this.isForRequest = isForRequest;
+            this.source = source;
+            this.filter = filter;
+        }
+
+        LoadResult run() {
+            LoadResult outcome = LoadResult.DONE;
+            try {
+                outcome = isForRequest ? forRequest() : ahead();
+            } catch (IOException | RuntimeException e) {
+                outcome = LoadResult.failed(storeFailed(e));
+            } finally {
+                running.remove(source, this);
+                result.complete(outcome);
+            }
+            return outcome;
+        }
+
+        private LoadResult forRequest() {
+            CachedArchive stored = store.find(source);
+            if (stored != null && stored.isWhole()) {
+                return LoadResult.DONE;
+            }
+            // Waiting for eviction here keeps a burst of requests from outrunning it.
+            enforceBound();
+            for (Optional<IOException> failure = attempt();
+                    failure.isPresent();
+                    failure = attempt()) {
+                if (!writeFailures.evictAfterWriteFailure(
+                        source, failure.get(), writtenWeight, readWeight)) {
+                    return LoadResult.failed(failure.get());
+                }
+            }
+            Optional.ofNullable(store.find(source)).ifPresent(store::touch);
+            return LoadResult.DONE;
+        }
+
+        private LoadResult ahead() throws IOException {
+            if (store.find(source) != null) {
+                return LoadResult.DONE;
+            }
+            Optional<IOException> failure = attempt();
+            if (failure.isPresent()) {
+                return LoadResult.failed(failure.get());
+            }
+            CachedArchive loaded = store.find(source);
+            if (loaded != null && context.bound.isExceeded() && !store.isPinned(loaded)) {
+                store.drop(loaded);
+                store.reclaim();
+                return LoadResult.DOES_NOT_FIT;
+            }
+            return LoadResult.DONE;
+        }
+
+        /**
+         * Copies the archive into the store once, and returns the store's failure if it had one. An
+         * unreadable archive is reported to the catalog.
+         */
+        private Optional<IOException> attempt() {
+            if (source.isGone()) {
+                return Optional.empty();
+            }
+            long start = System.nanoTime();
+            readWeight = 0;
+            writtenWeight = 0;
+            try (ArchiveReader reader = ArchiveReader.open(source.file(), context.limits)) {
+                awaitHeap();
+                try {
+                    copy(reader);
+                    context.counters.loads.increment();
+                    context.counters.loadNanos.add(System.nanoTime() - start);
+                    return Optional.empty();
+                } catch (ArchiveException e) {
+                    throw e;
+                } catch (IOException | RuntimeException e) {
+                    // Nothing is evicted for an archive until its size is known, and it is sound.
+                    while (isForRequest && reader.next()) {
+                        readWeight += WriteFailures.weightOf(reader.content());
+                    }
+                    context.counters.failedLoads.increment();
+                    return Optional.of(storeFailed(e));
+                } finally {
+                    copying.release();
+                }
+            } catch (ArchiveException e) {
+                context.counters.failedLoads.increment();
+                if (!closed) {
+                    catalog.readFailed(source, e);
+                }
+                return Optional.empty();
+            }
+        }
+
+        private void awaitHeap() throws ArchiveException {
+            try {
+                long millis = context.settings.fetchTimeout().toMillis();
+                if (copying.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
+                    return;
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            throw new ArchiveException(
+                    ArchiveException.Reason.UNAVAILABLE, "Other loads are using the heap.");
+        }
+
+        private void copy(ArchiveReader reader) throws IOException {
+            try (ArchiveStore.Writer writer = store.write(source)) {
+                boolean isWhole = true;
+                boolean isExpedited = false;
+                JobType type = JobType.UNKNOWN;
+                while (reader.next()) {
+                    EntryPath path = reader.path();
+                    byte[] content = reader.content();
+                    if (path.name().isEmpty() && source.type().isEmpty()) {
+                        type = JobType.ofJobEntry(content);
+                    }
+                    if (isAwaited && !isExpedited) {
+                        isExpedited = true;
+                        writer.expedite();
+                    }
+                    if (filter.keeps(path, content)) {
+                        readWeight += WriteFailures.weightOf(content);
+                        writer.add(path.name(), content);
+                        writtenWeight = readWeight;
+                    } else {
+                        isWhole = false;
+                    }
+                }
+                ListRow row = reader.row();
+                if (!row.id().runId(row.startTime()).equals(source.runId())) {
+                    throw new ArchiveException(
+                            ArchiveException.Reason.UNAVAILABLE,
+                            "It was replaced since it was listed.");
+                }
+                catalog.typeRead(source, type);
+                // Asked only now, because the filter may depend on the job's type.
+                EntryFilter current = filter == EntryFilter.ALL ? context.filterOf(source) : filter;
+                CachedArchive archive = writer.publish(isWhole, current.label());
+                catalog.wholeRead(source);
+                context.bound.learnFrom(archive);
+                writeFailures.loaded(archive, writtenWeight);
+            }
+            if (isStoreFailing.getAndSet(false)) {
+                LOG.info("The store works again.");
+            }
+        }
     }
 }

@@ -21,13 +21,14 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptions;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
-import org.apache.flink.runtime.webmonitor.history.scan.ArchiveLookup;
-import org.apache.flink.runtime.webmonitor.history.storage.CorruptStoreException;
 import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.TimeUtils;
 
 import org.slf4j.Logger;
@@ -35,34 +36,36 @@ import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Answers requests from the store, after a load if need be. Thread-safe, and no method blocks. A
- * request that waits holds no thread, so misses cannot slow hits.
+ * Answers requests from the store, after a load on a miss. Thread-safe, and no method blocks. A
+ * request that waits for a load holds no thread, so misses cannot slow hits.
  */
 @Internal
 public final class ArchiveRequests implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveRequests.class);
 
-    private static final int MAX_WAITING = 2048;
+    static final int MAX_WAITING = 2048;
 
     /** A request starts over when its archive changes under it, but not forever. */
     private static final int MAX_ATTEMPTS = 12;
 
-    /** Larger entries are read one at a time, under a lease on the heap. */
+    /** Larger entries are read under a heap lease. */
     private static final int SMALL_ENTRY = 1 << 20;
 
     /** However many ask, an unavailable archive is not tried more often than this. */
@@ -75,8 +78,10 @@ public final class ArchiveRequests implements AutoCloseable {
     }
 
     private final FetchContext context;
-    private final ArchiveLookup lookup;
-    private final ArchiveLoader loader;
+    private final ArchiveStore store;
+    private final BiFunction<ArchiveId, CatalogView, CompletableFuture<Optional<CatalogEntry>>>
+            lookup;
+    private final Function<CatalogEntry, CompletableFuture<LoadResult>> loader;
     private final ScheduledExecutorService timer;
 
     private final Semaphore waiting = new Semaphore(MAX_WAITING);
@@ -84,56 +89,52 @@ public final class ArchiveRequests implements AutoCloseable {
             Pools.bounded("history-read", Math.max(4, Runtime.getRuntime().availableProcessors()));
     private final ExecutorService largeReads = Pools.bounded("history-read-large", 1);
 
+    /** For reads that must wait for heap, so that they hold up no read that need not. */
+    private final ExecutorService blockedReads = Pools.bounded("history-read-blocked", 1);
+
     ArchiveRequests(
             FetchContext context,
-            ArchiveLookup lookup,
-            ArchiveLoader loader,
+            BiFunction<ArchiveId, CatalogView, CompletableFuture<Optional<CatalogEntry>>> lookup,
+            Function<CatalogEntry, CompletableFuture<LoadResult>> loader,
             ScheduledExecutorService timer) {
         this.context = context;
+        this.store = context.store;
         this.lookup = lookup;
         this.loader = loader;
         this.timer = timer;
     }
 
     /**
-     * Makes an answer from an archive, on a thread that may block.
+     * Makes an answer from the archive that an id means in a view, on a thread that may block.
      *
      * @return empty if there is no such archive. It fails with an {@link ArchiveException} if the
      *     archive is unreadable, and with an {@link UnavailableException} for the server's reasons.
      */
+    public <T> CompletableFuture<Optional<T>> read(
+            CatalogView view, ArchiveId id, Reading<T> reading) {
+        return new Request<>(id, view, reading).submit();
+    }
+
+    /** As {@link #read(CatalogView, ArchiveId, Reading)}, for all sources. */
     public <T> CompletableFuture<Optional<T>> read(ArchiveId id, Reading<T> reading) {
-        Request<T> request = new Request<>(id, reading);
-        context.store.retain(id);
-        Future<?> timeout =
-                timer.schedule(
-                        request::timeOut,
-                        context.settings.fetchTimeout().toMillis(),
-                        TimeUnit.MILLISECONDS);
-        request.result.whenComplete(
-                (answer, failure) -> {
-                    timeout.cancel(false);
-                    context.store.release(id);
-                    request.stopWaiting();
-                    (request.missed ? context.counters.misses : context.counters.hits).increment();
-                });
-        request.start();
-        return request.result.copy();
+        return read(context.catalog.view(), id, reading);
     }
 
     /** Returns whether an answer made from this version is still right, and counts it as a use. */
-    public boolean isCurrent(ArchiveId id, Object version) {
-        CachedArchive held =
-                context.catalog
-                        .find(id)
-                        .filter(CatalogEntry::isServable)
-                        .map(context.store::heldFrom)
-                        .orElse(null);
-        if (held == null || held != version) {
+    public boolean isCurrent(CatalogView view, ArchiveId id, Object version) {
+        CachedArchive stored =
+                view.find(id).filter(CatalogEntry::isServable).map(store::find).orElse(null);
+        if (stored == null || stored != version) {
             return false;
         }
-        context.store.touch(held);
+        store.touch(stored);
         context.counters.hits.increment();
         return true;
+    }
+
+    /** As {@link #isCurrent(CatalogView, ArchiveId, Object)}, for all sources. */
+    public boolean isCurrent(ArchiveId id, Object version) {
+        return isCurrent(context.catalog.view(), id, version);
     }
 
     @Override
@@ -141,124 +142,161 @@ public final class ArchiveRequests implements AutoCloseable {
         // An interrupt could close a file that the storage shares between readers.
         smallReads.shutdown();
         largeReads.shutdown();
+        blockedReads.shutdown();
     }
 
-    /** One request. Its steps follow one another, on changing threads. */
+    /** One request: find, load on a miss, read. The steps run one at a time, on several threads. */
     private final class Request<T> {
         private final ArchiveId id;
+        private final CatalogView view;
         private final Reading<T> reading;
         private final CompletableFuture<Optional<T>> result = new CompletableFuture<>();
-        private final AtomicBoolean isWaiting = new AtomicBoolean();
-        private final Set<CatalogEntry> tried = new HashSet<>();
-        private int attempts;
-        private volatile boolean missed;
 
-        Request(ArchiveId id, Reading<T> reading) {
+        /** The entries that it has asked to be loaded. */
+        private final Set<CatalogEntry> missed = ConcurrentHashMap.newKeySet(1);
+
+        private boolean hasWaitingPermit;
+        private int attempts;
+
+        Request(ArchiveId id, CatalogView view, Reading<T> reading) {
             this.id = id;
+            this.view = view;
             this.reading = reading;
         }
 
-        void start() {
+        CompletableFuture<Optional<T>> submit() {
+            Duration limit = context.settings.fetchTimeout();
+            Future<?> timeout =
+                    timer.schedule(() -> timeOut(limit), limit.toMillis(), TimeUnit.MILLISECONDS);
+            atEnd(
+                    () -> {
+                        timeout.cancel(false);
+                        (missed.isEmpty() ? context.counters.hits : context.counters.misses)
+                                .increment();
+                    });
+            find();
+            return result.copy();
+        }
+
+        private void find() {
+            Optional<CatalogEntry> known = view.find(id).filter(entry -> !entry.isPending());
             if (attempts++ == MAX_ATTEMPTS) {
-                refuse("The archive keeps changing.");
-            } else if (context.catalog.find(id).isEmpty() && !startWaiting()) {
-                refuse("Too many requests are waiting for archives.");
-            } else {
-                then(lookup.find(id), this::found);
+                refuse("The archive keeps changing, or is not being loaded.");
+            } else if (known.isPresent()) {
+                serve(known.get());
+            } else if (mayWait()) {
+                then(
+                        () -> lookup.apply(id, view),
+                        found ->
+                                found.ifPresentOrElse(
+                                        this::serve, () -> result.complete(Optional.empty())));
             }
         }
 
-        private void found(Optional<CatalogEntry> entry) {
-            if (entry.isEmpty()) {
-                result.complete(Optional.empty());
-                return;
-            }
-            CatalogEntry source = entry.get();
-            CachedArchive held = source.isServable() ? context.store.heldFrom(source) : null;
-            if (held == null) {
+        private void serve(CatalogEntry source) {
+            store.pin(source);
+            atEnd(() -> store.unpin(source));
+            CachedArchive stored = source.isServable() ? store.find(source) : null;
+            if (stored == null) {
                 load(source);
             } else {
-                smallReads.execute(() -> read(source, held, SMALL_ENTRY));
+                smallReads.execute(() -> read(source, stored, SMALL_ENTRY));
             }
         }
 
         private void load(CatalogEntry source) {
             ArchiveFailure failure = source.failure().orElse(null);
-            boolean isFirstTry = tried.add(source);
-            if (failure != null && !(isFirstTry && isWorthATry(source, failure))) {
+            if (failure != null && (missed.contains(source) || !isRetryDue(source, failure))) {
                 result.completeExceptionally(
-                        new ArchiveException(
-                                failure.reason(),
-                                "The archive "
-                                        + source.relativePath()
-                                        + " cannot be read. "
-                                        + failure.cause()));
-            } else if (!startWaiting()) {
-                refuse("Too many requests are waiting for archives.");
-            } else {
-                missed = true;
-                then(
-                        context.fetcher.fetch(id, () -> loader.loadForRequest(source)),
-                        any -> start());
+                        new ArchiveException(failure.reason(), describe(source, failure)));
+            } else if (mayWait()) {
+                missed.add(source);
+                Supplier<CompletableFuture<Void>> load =
+                        () -> loader.apply(source).thenCompose(LoadResult::toFuture);
+                then(() -> context.fetcher.fetch(source.id(), load), any -> find());
             }
         }
 
-        private boolean isWorthATry(CatalogEntry source, ArchiveFailure failure) {
+        private boolean isRetryDue(CatalogEntry source, ArchiveFailure failure) {
             return source.isServable()
                     && !context.clock.instant().isBefore(failure.time().plus(RETRY_INTERVAL));
         }
 
-        private void read(CatalogEntry source, CachedArchive held, int largestEntry) {
+        private String describe(CatalogEntry source, ArchiveFailure failure) {
+            String subject =
+                    failure.isTransient() && !source.folder().isReachable()
+                            ? "The archive folder "
+                                    + source.folder().source()
+                                    + " cannot be reached. "
+                            : "The archive " + source.relativePath() + " cannot be read. ";
+            return subject + failure.cause();
+        }
+
+        private void read(CatalogEntry source, CachedArchive stored, int largestEntry) {
             if (result.isDone()) {
                 return;
             }
-            context.store.touch(held);
+            store.touch(stored);
+            ReadAttempt attempt = new ReadAttempt(store, source, stored, largestEntry);
+            switch (attempt.run(reading, result)) {
+                case CHANGED:
+                    find();
+                    break;
+                case LEFT_OUT:
+                    load(source);
+                    break;
+                case NEEDS_HEAP:
+                    largeReads.execute(() -> readLarge(source, stored, attempt.neededLength()));
+                    break;
+                case CORRUPT:
+                    if (store.drop(stored)) {
+                        LOG.warn(
+                                "The store's copy of {} is damaged, and is loaded again: {}",
+                                id,
+                                Texts.describe(attempt.cause()));
+                    }
+                    find();
+                    break;
+                case STORE_FAILED:
+                    result.completeExceptionally(UnavailableException.storeFailed(attempt.cause()));
+                    break;
+                default:
+                    break;
+            }
+        }
+
+        private void readLarge(CatalogEntry source, CachedArchive stored, int length) {
             try {
-                StoredView view = new StoredView(context.store, source, held, largestEntry);
-                result.complete(Optional.of(readUnderLease(view, largestEntry)));
-            } catch (StoredView.Changed e) {
-                start();
-            } catch (StoredView.LeftOut e) {
-                load(source);
-            } catch (StoredView.TooLarge e) {
-                largeReads.execute(() -> read(source, held, e.length));
-            } catch (CorruptStoreException e) {
-                discard(held, e);
-            } catch (ArchiveException | UnavailableException | RuntimeException e) {
+                context.limits.checkEntrySize(length);
+            } catch (ArchiveException e) {
                 result.completeExceptionally(e);
-            } catch (IOException e) {
-                result.completeExceptionally(UnavailableException.storeFailed(e));
+                return;
             }
-        }
-
-        private T readUnderLease(StoredView view, int largestEntry) throws IOException {
-            if (largestEntry <= SMALL_ENTRY) {
-                return reading.read(view);
-            }
-            context.limits.checkEntrySize(largestEntry);
-            try (HeapBudget.Lease ignored = context.limits.heap().lease(largestEntry)) {
-                return reading.read(view);
-            } catch (TimeoutException e) {
-                throw new UnavailableException(String.valueOf(e.getMessage()));
-            }
-        }
-
-        private void discard(CachedArchive held, CorruptStoreException damage) {
-            try {
-                if (context.store.drop(held)) {
-                    LOG.warn(
-                            "The store's copy of {} is damaged, and is loaded again: {}",
-                            id,
-                            Texts.describe(damage));
+            try (HeapBudget.Lease lease = context.limits.heap().tryLease(length).orElse(null)) {
+                if (lease != null) {
+                    read(source, stored, length);
+                } else {
+                    blockedReads.execute(() -> awaitHeapAndRead(source, stored, length));
                 }
-            } catch (IOException e) {
-                LOG.debug("Could not delete the damaged copy of {}; the load replaces it.", id, e);
             }
-            start();
         }
 
-        private <V> void then(CompletableFuture<V> step, Consumer<V> next) {
-            step.thenAccept(
+        private void awaitHeapAndRead(CatalogEntry source, CachedArchive stored, int length) {
+            if (result.isDone()) {
+                return;
+            }
+            try (HeapBudget.Lease ignored = context.limits.heap().lease(length)) {
+                read(source, stored, length);
+            } catch (TimeoutException e) {
+                refuse(String.valueOf(e.getMessage()));
+            }
+        }
+
+        /** Starts a step, and then the next unless the request has ended. */
+        private <V> void then(Supplier<CompletableFuture<V>> step, Consumer<V> next) {
+            CompletableFuture.completedFuture(step)
+                    .thenCompose(Supplier::get)
+                    .thenAccept(
                             value -> {
                                 if (!result.isDone()) {
                                     next.accept(value);
@@ -266,36 +304,40 @@ public final class ArchiveRequests implements AutoCloseable {
                             })
                     .exceptionally(
                             failure -> {
-                                result.completeExceptionally(failure);
+                                fail(ExceptionUtils.stripCompletionException(failure));
                                 return null;
                             });
         }
 
-        private boolean startWaiting() {
-            if (!isWaiting.get()) {
-                if (!waiting.tryAcquire()) {
-                    return false;
-                }
-                isWaiting.set(true);
-            }
-            if (result.isDone()) {
-                stopWaiting();
-            }
-            return true;
-        }
-
-        void stopWaiting() {
-            if (isWaiting.getAndSet(false)) {
-                waiting.release();
+        private void fail(Throwable failure) {
+            if (failure instanceof TryLaterException) {
+                refuse(Texts.printable(String.valueOf(failure.getMessage())));
+            } else {
+                result.completeExceptionally(failure);
             }
         }
 
-        void timeOut() {
+        /** Counts the request as waiting until it ends, or refuses it if too many are. */
+        private boolean mayWait() {
+            if (!hasWaitingPermit && waiting.tryAcquire()) {
+                hasWaitingPermit = true;
+                atEnd(waiting::release);
+            } else if (!hasWaitingPermit) {
+                refuse("Too many requests are waiting for archives.");
+            }
+            return hasWaitingPermit;
+        }
+
+        private void atEnd(Runnable action) {
+            result.whenComplete((answer, failure) -> action.run());
+        }
+
+        private void timeOut(Duration limit) {
             refuse(
                     "The archive was not ready within "
                             + LazyHistoryServerOptions.FETCH_TIMEOUT.key()
                             + " ("
-                            + TimeUtils.formatWithHighestUnit(context.settings.fetchTimeout())
+                            + TimeUtils.formatWithHighestUnit(limit)
                             + "). It is still being read.");
         }
 

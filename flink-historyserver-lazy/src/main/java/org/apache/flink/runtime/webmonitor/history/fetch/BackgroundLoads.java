@@ -19,56 +19,50 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
-import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.catalog.EntryState;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
-import org.apache.flink.runtime.webmonitor.history.util.Pools;
-
-import javax.annotation.Nullable;
-import javax.annotation.concurrent.GuardedBy;
+import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
 
 import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.AbstractList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * Loads what the {@link LazyArchiveFetcher} wants ahead of requests, while the store has room. Each
- * folder has a lane of its own, which opens when its first scan has ended: the list comes first.
- * Thread-safe.
+ * Loads what the {@link LazyArchiveFetcher} chooses, while the store has room. Folders take turns,
+ * each once its first scan has ended, so that the list comes first. Thread-safe.
  */
 final class BackgroundLoads implements AutoCloseable {
 
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
     /** A remote read mostly waits, so a core can keep several going. */
-    private static final int REMOTE_LOADS_PER_CORE = 4;
+    private static final int MAX_ACTIVE = 4 * CORES;
+
+    /** A load that takes longer may be hanging, and no longer counts as active. */
+    private static final Duration SLOW_LOAD = Duration.ofSeconds(5);
 
     private static final Duration PAUSE_AFTER_STORE_FAILURE = Duration.ofSeconds(5);
 
-    private final LazyArchiveFetcher fetcher;
-    private final Catalog catalog;
-    private final ArchiveStore store;
+    private final FetchContext context;
     private final StoreBound bound;
     private final ArchiveLoader loader;
-    private final Function<CatalogEntry, EntryFilter> filters;
-    private final int maxThreads;
-    private final Clock clock;
-
-    @GuardedBy("this")
-    private final Map<ArchiveFolder, Lane> lanes = new HashMap<>();
+    private final ArchiveScanner scanner;
 
     /** Those that turned out larger than the room that was left. They wait for a request. */
     private final Set<CatalogEntry> didNotFit =
@@ -77,159 +71,207 @@ final class BackgroundLoads implements AutoCloseable {
     /** The estimated size of the running loads. */
     private final AtomicLong reserved = new AtomicLong();
 
-    private volatile Instant pausedUntil = Instant.MIN;
-    private volatile boolean closed;
+    /** The folders that the last plan left out, because they were unscanned or unreachable. */
+    private volatile Set<ArchiveFolder> postponed = Set.of();
 
-    BackgroundLoads(FetchContext context, StoreBound bound, ArchiveLoader loader) {
-        this.fetcher = context.fetcher;
-        this.catalog = context.catalog;
-        this.store = context.store;
-        this.bound = bound;
+    private volatile Instant pausedUntil = Instant.MIN;
+
+    // Guarded by this.
+    private final Map<ArchiveFolder, FolderQueue> queues = new HashMap<>();
+    private final Deque<FolderQueue> turns = new ArrayDeque<>();
+    private final Map<Object, Instant> activeSince = new LinkedHashMap<>();
+    private int running;
+    private boolean closed;
+
+    BackgroundLoads(FetchContext context, ArchiveLoader loader, ArchiveScanner scanner) {
+        this.context = context;
+        this.bound = context.bound;
         this.loader = loader;
-        this.filters = entry -> context.filters.apply(entry);
-        this.maxThreads = context.settings.fetchThreads();
-        this.clock = context.clock;
+        this.scanner = scanner;
     }
 
-    /** Asks the fetcher anew, and works on its answer from now on. */
-    void plan() throws IOException {
-        Map<ArchiveFolder, Deque<CatalogEntry>> plans = new HashMap<>();
-        long room = isPaused() ? 0 : bound.room();
+    /** Replaces the plan if it is outdated, and starts the loads that may run. One caller only. */
+    void maintain() throws IOException {
+        if (!isPaused()
+                && (context.due.take(DueWork.Task.PLAN)
+                        || postponed.stream().anyMatch(BackgroundLoads::isOpen))) {
+            try {
+                plan();
+            } catch (IOException e) {
+                context.due.add(DueWork.Task.PLAN);
+                throw e;
+            }
+        }
+        dispatch();
+    }
+
+    private void plan() throws IOException {
+        Map<ArchiveFolder, Deque<CatalogEntry>> plans = new LinkedHashMap<>();
+        Set<ArchiveFolder> closedFolders = new HashSet<>();
+        postponed = Set.of();
+        long room = bound.room();
         for (ArchiveKind kind : room > 0 ? ArchiveKind.values() : new ArchiveKind[0]) {
-            for (ArchiveId id : fetcher.loadAhead(kind, idsOf(catalog.list(kind)))) {
-                CatalogEntry source = catalog.find(id).orElse(null);
-                if (source != null
-                        && isDue(source)
+            for (ArchiveId id : choose(kind)) {
+                CatalogEntry source = context.catalog.find(id).orElse(null);
+                if (source != null && !isOpen(source.folder())) {
+                    closedFolders.add(source.folder());
+                } else if (source != null
                         && bound.estimate(source) <= room
-                        && filterOf(source).isPresent()) {
+                        && filterIfDue(source).isPresent()) {
                     plans.computeIfAbsent(source.folder(), any -> new ArrayDeque<>()).add(source);
                 }
             }
         }
-        for (Map.Entry<ArchiveFolder, Deque<CatalogEntry>> plan : plans.entrySet()) {
-            open(plan.getKey(), threadsFor(plan.getKey()));
+        postponed = closedFolders;
+        List<FolderQueue> planned = new ArrayList<>();
+        for (ArchiveFolder folder : plans.keySet()) {
+            // Finding a file system may block, so it is done outside the lock.
+            planned.add(queueOf(folder, folder.root().isLocal() ? CORES : MAX_ACTIVE));
         }
         synchronized (this) {
-            lanes.forEach(
-                    (folder, lane) -> lane.follow(plans.getOrDefault(folder, new ArrayDeque<>())));
+            planned.forEach(queue -> queue.plan = plans.getOrDefault(queue.folder, queue.plan));
+            turns.clear();
+            turns.addAll(planned);
+            queues.values()
+                    .removeIf(queue -> queue.running == 0 && !plans.containsKey(queue.folder));
         }
     }
 
-    private synchronized void open(ArchiveFolder folder, int threads) {
-        lanes.computeIfAbsent(folder, any -> new Lane(threads));
+    private synchronized FolderQueue queueOf(ArchiveFolder folder, int threads) {
+        return queues.computeIfAbsent(
+                folder,
+                any -> new FolderQueue(folder, Math.min(threads, context.settings.fetchThreads())));
     }
 
-    private int threadsFor(ArchiveFolder folder) throws IOException {
-        int perCore = folder.root().isLocal() ? 1 : REMOTE_LOADS_PER_CORE;
-        return Math.min(maxThreads, perCore * Runtime.getRuntime().availableProcessors());
+    private List<ArchiveId> choose(ArchiveKind kind) {
+        Supplier<List<CatalogEntry>> listed = () -> context.catalog.list(kind);
+        return kind == ArchiveKind.JOB
+                ? context.fetcher.loadJobsAhead(new MappedList<>(listed, ListedJob::new))
+                : context.fetcher.loadAhead(kind, new MappedList<>(listed, CatalogEntry::id));
     }
 
-    private static List<ArchiveId> idsOf(List<CatalogEntry> entries) {
-        return new AbstractList<>() {
-            @Override
-            public ArchiveId get(int index) {
-                return entries.get(index).id();
-            }
+    private static boolean isOpen(ArchiveFolder folder) {
+        return folder.hasBeenScanned() && folder.isReachable();
+    }
 
-            @Override
-            public int size() {
-                return entries.size();
-            }
-        };
+    /** Returns what to store of an archive, or empty if it is not to be loaded now. */
+    private Optional<EntryFilter> filterIfDue(CatalogEntry source) {
+        if (source.state() != EntryState.READY
+                || context.store.find(source) != null
+                || didNotFit.contains(source)) {
+            return Optional.empty();
+        }
+        return Optional.of(context.filterOf(source))
+                .filter(filter -> filter != EntryFilter.NONE && filter != EntryFilter.UNDECIDED);
     }
 
     /** Returns the number of archives that are planned or being loaded. */
     synchronized int pending() {
-        return lanes.values().stream().mapToInt(lane -> lane.plan.size() + lane.workers).sum();
+        return running + turns.stream().mapToInt(queue -> queue.plan.size()).sum();
     }
 
-    boolean isPaused() {
-        return clock.instant().isBefore(pausedUntil);
+    /** Returns whether a load is running that does not seem to hang. */
+    synchronized boolean isActive() {
+        return activeCount() > 0;
     }
 
-    private boolean isDue(CatalogEntry source) {
-        return !store.holds(source)
-                && source.isServable()
-                && source.failure().isEmpty()
-                && source.folder().hasBeenScanned()
-                && source.folder().isReachable()
-                && !didNotFit.contains(source);
+    private int activeCount() {
+        Instant slowSince = context.clock.instant().minus(SLOW_LOAD);
+        activeSince.values().removeIf(start -> start.isBefore(slowSince));
+        return activeSince.size();
     }
 
-    private Optional<EntryFilter> filterOf(CatalogEntry source) {
-        return Optional.of(filters.apply(source))
-                .filter(filter -> filter != EntryFilter.NONE && filter != EntryFilter.UNDECIDED);
+    private boolean isPaused() {
+        return context.clock.instant().isBefore(pausedUntil);
+    }
+
+    private synchronized void dispatch() {
+        if (closed || isPaused()) {
+            turns.clear();
+        }
+        // Loads of unknown size could overfill the store together, and the newest be dropped.
+        int free = (bound.canEstimate() ? MAX_ACTIVE : 1) - activeCount();
+        for (int busy = 0; free > 0 && busy < turns.size(); ) {
+            FolderQueue queue = turns.remove();
+            if (queue.running < queue.threads) {
+                start(queue, queue.plan.remove());
+                free--;
+                busy = 0;
+            } else {
+                busy++;
+            }
+            if (!queue.plan.isEmpty()) {
+                turns.add(queue);
+            }
+        }
+    }
+
+    private void start(FolderQueue queue, CatalogEntry source) {
+        Object load = new Object();
+        activeSince.put(load, context.clock.instant());
+        queue.running++;
+        running++;
+        queue.lane.execute(
+                () -> {
+                    try {
+                        load(source);
+                    } finally {
+                        finish(queue, load);
+                    }
+                });
+    }
+
+    private synchronized void finish(FolderQueue queue, Object load) {
+        activeSince.remove(load);
+        queue.running--;
+        running--;
+        dispatch();
     }
 
     private void load(CatalogEntry source) {
-        Optional<EntryFilter> filter = isDue(source) ? filterOf(source) : Optional.empty();
+        Optional<EntryFilter> filter = filterIfDue(source);
         long estimate = bound.estimate(source);
-        ArchiveLoader.Outcome outcome = ArchiveLoader.Outcome.DONE;
+        LoadResult result = LoadResult.DONE;
         try {
-            if (reserved.addAndGet(estimate) <= bound.room() && filter.isPresent()) {
-                outcome = loader.loadAhead(source, filter.get());
+            if (reserved.addAndGet(estimate) > bound.room() || !isOpen(source.folder())) {
+                context.due.add(DueWork.Task.PLAN);
+            } else if (filter.isPresent()) {
+                result = loader.loadAhead(source, filter.get());
+                if (source.isRemoved()
+                        || !filter.get().label().equals(context.filterOf(source).label())) {
+                    context.due.add(DueWork.Task.SWEEP);
+                }
             }
         } catch (IOException e) {
-            outcome = ArchiveLoader.Outcome.STORE_FAILED;
+            result = LoadResult.failed(e);
         } finally {
             reserved.addAndGet(-estimate);
         }
-        if (outcome == ArchiveLoader.Outcome.DOES_NOT_FIT) {
+        if (result.kind == LoadResult.Kind.DOES_NOT_FIT) {
             didNotFit.add(source);
-        } else if (outcome == ArchiveLoader.Outcome.STORE_FAILED) {
-            pausedUntil = clock.instant().plus(PAUSE_AFTER_STORE_FAILURE);
+        } else if (result.kind == LoadResult.Kind.FAILED) {
+            pausedUntil = context.clock.instant().plus(PAUSE_AFTER_STORE_FAILURE);
+            context.due.add(DueWork.Task.PLAN);
         }
     }
 
     @Override
     public synchronized void close() {
         closed = true;
-        lanes.values().forEach(lane -> lane.pool.shutdownNow());
     }
 
-    /** One folder's plan and the threads that work through it. Guarded by the outer instance. */
-    private final class Lane {
-        private final int threads;
-        private final ExecutorService pool;
-        private Deque<CatalogEntry> plan = new ArrayDeque<>();
-        private int workers;
+    /** One folder's part of the plan. Guarded by the outer instance. */
+    private final class FolderQueue {
+        final ArchiveFolder folder;
+        final int threads;
+        final Executor lane;
+        Deque<CatalogEntry> plan = new ArrayDeque<>(0);
+        int running;
 
-        Lane(int threads) {
+        FolderQueue(ArchiveFolder folder, int threads) {
+            this.folder = folder;
             this.threads = threads;
-            this.pool = Pools.bounded("history-load-ahead", threads);
-        }
-
-        void follow(Deque<CatalogEntry> newPlan) {
-            plan = newPlan;
-            addWorkers();
-        }
-
-        /** Loads of unknown size could overfill the store together, and the newest be dropped. */
-        private void addWorkers() {
-            int most = bound.canTellWhatFits() ? threads : 1;
-            while (workers < Math.min(most, plan.size())) {
-                workers++;
-                pool.execute(this::work);
-            }
-        }
-
-        private void work() {
-            for (CatalogEntry source = next(); source != null; source = next()) {
-                load(source);
-            }
-        }
-
-        @Nullable
-        private CatalogEntry next() {
-            synchronized (BackgroundLoads.this) {
-                if (closed || isPaused()) {
-                    plan.clear();
-                }
-                addWorkers();
-                CatalogEntry source = plan.poll();
-                workers -= source == null ? 1 : 0;
-                return source;
-            }
+            this.lane = scanner.newLane(folder, threads);
         }
     }
 }

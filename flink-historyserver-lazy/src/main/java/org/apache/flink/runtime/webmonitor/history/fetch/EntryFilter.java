@@ -20,8 +20,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 
 /**
- * Says what of one archive is worth storing ahead of a request, at one moment. A request always
- * gets all of it. An instance serves one load, on one thread.
+ * Selects the entries of one archive that a background load stores. A load for a request always
+ * stores all. An instance is used for one load, on one thread.
  */
 @Internal
 public interface EntryFilter {
@@ -32,12 +32,12 @@ public interface EntryFilter {
     /** Keeps nothing: the archive is not loaded ahead. */
     EntryFilter NONE = fixed("none", false);
 
-    /** It cannot be said yet: the archive is neither loaded ahead nor dropped. */
+    /** Not decided yet: the archive is neither loaded ahead nor dropped. */
     EntryFilter UNDECIDED = fixed("undecided", false);
 
     /**
-     * Names what is left out, in a few characters. The store keeps the label with the archive, and
-     * drops the archive when the label has changed.
+     * Returns a short description of what is left out. The store keeps the label with the archive,
+     * and drops the archive when the label has changed.
      */
     String label();
 

@@ -22,35 +22,56 @@ import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
+import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 
+import javax.annotation.Nullable;
+
+import java.io.IOException;
 import java.time.Clock;
+import java.util.OptionalLong;
 import java.util.function.Function;
 
-/** What the parts of fetching work with. */
+/** What the parts of this package share. */
 @Internal
 public final class FetchContext {
 
     final LazyArchiveFetcher fetcher;
     final Catalog catalog;
     final ArchiveStore store;
-    volatile Function<CatalogEntry, EntryFilter> filters = entry -> EntryFilter.ALL;
+    final OptionalLong maxStoreSize;
+    final StoreBound bound;
     final ReadLimits limits;
     final ServerSettings settings;
     final Clock clock;
-    final FetchCounters counters = new FetchCounters();
+    final FetchCounters counters;
+    final DueWork due = new DueWork();
 
+    @Nullable volatile Function<CatalogEntry, EntryFilter> filters;
+
+    /** Indexes what the storage holds. The caller still closes the storage. */
     public FetchContext(
             LazyArchiveFetcher fetcher,
             Catalog catalog,
-            ArchiveStore store,
+            HistoryServerStorage storage,
+            OptionalLong maxStoreSize,
             ReadLimits limits,
             ServerSettings settings,
-            Clock clock) {
+            Clock clock)
+            throws IOException {
         this.fetcher = fetcher;
         this.catalog = catalog;
-        this.store = store;
+        this.store = new ArchiveStore(storage, catalog);
+        this.maxStoreSize = maxStoreSize;
+        this.bound = new StoreBound(store, maxStoreSize);
+        this.counters = new FetchCounters(bound);
         this.limits = limits;
         this.settings = settings;
         this.clock = clock;
+    }
+
+    EntryFilter filterOf(CatalogEntry source) {
+        Function<CatalogEntry, EntryFilter> current = filters;
+        return current == null ? EntryFilter.ALL : current.apply(source);
     }
 }

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
@@ -30,8 +31,13 @@ public final class FetchCounters {
     final LongAdder loads = new LongAdder();
     final LongAdder failedLoads = new LongAdder();
     final LongAdder loadNanos = new LongAdder();
-    public final LongAdder evictions = new LongAdder();
     final LongAdder expiredBytes = new LongAdder();
+
+    private final StoreBound bound;
+
+    FetchCounters(StoreBound bound) {
+        this.bound = bound;
+    }
 
     /** Returns the requests that were answered without a load. */
     public long hits() {
@@ -58,7 +64,7 @@ public final class FetchCounters {
     }
 
     public long evictions() {
-        return evictions.sum();
+        return bound.evictions();
     }
 
     /** Returns the bytes dropped from the store because the {@link EntryFilter} changed. */

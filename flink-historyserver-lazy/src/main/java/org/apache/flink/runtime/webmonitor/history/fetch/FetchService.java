@@ -20,66 +20,61 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEvent;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.ArchiveStore;
 import org.apache.flink.runtime.webmonitor.history.fetch.cache.CachedArchive;
-import org.apache.flink.runtime.webmonitor.history.fetch.cache.StoreBound;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveLookup;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
+import org.apache.flink.runtime.webmonitor.history.scan.FolderEvent;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
-/** Fetching as a whole: requests, background loads, and keeping the store tidy. Thread-safe. */
+/**
+ * The entry point to this package. It turns the catalog's and the scanner's events into {@link
+ * DueWork}, and does that work. Thread-safe.
+ */
 @Internal
 public final class FetchService implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(FetchService.class);
 
     /**
-     * Giving space back may rewrite files, so it takes at most one part in this many of the time.
+     * Planning walks the list and reclaiming rewrites files: each takes at most 1/N of the time.
      */
-    private static final int RECLAIM_REST_FACTOR = 20;
+    private static final int TIME_SHARE = 10;
 
     private final FetchContext context;
+    private final ArchiveStore store;
     private final ArchiveScanner scanner;
-    private final OptionalLong maxStoreSize;
-    private final StoreBound bound;
     private final ArchiveLoader loader;
     private final BackgroundLoads background;
     private final ArchiveRequests requests;
 
-    // What the last plan and the last sweep saw.
-    private long plannedListVersion = -1;
-    private List<Object> plannedState = List.of();
-    private List<Object> sweptState = List.of();
+    private long nextMaintenanceNanos = System.nanoTime();
     private long nextReclaimNanos = System.nanoTime();
 
-    private final AtomicLong filterVersion = new AtomicLong();
+    /** Whether the last sweep kept archives whose files a scan may yet find. */
+    private volatile boolean hasUnlinked = true;
 
     /**
-     * Creates the service.
+     * Creates the service. The catalog must still be empty.
      *
      * @param timer runs short tasks that do not block
      */
     public FetchService(
-            FetchContext context,
-            ArchiveScanner scanner,
-            OptionalLong maxStoreSize,
-            ScheduledExecutorService timer) {
+            FetchContext context, ArchiveScanner scanner, ScheduledExecutorService timer) {
         this.context = context;
+        this.store = context.store;
         this.scanner = scanner;
-        this.maxStoreSize = maxStoreSize;
-        this.bound = new StoreBound(context.store, maxStoreSize, context.counters);
-        this.loader = new ArchiveLoader(context, bound);
-        this.background = new BackgroundLoads(context, bound, loader);
+        this.loader = new ArchiveLoader(context, scanner);
+        this.background = new BackgroundLoads(context, loader, scanner);
         ArchiveLookup lookup =
                 new ArchiveLookup(
                         context.catalog,
@@ -87,8 +82,29 @@ public final class FetchService implements AutoCloseable {
                         timer,
                         context.settings.fetchTimeout(),
                         context.clock);
-        this.requests = new ArchiveRequests(context, lookup, loader, timer);
-        context.store.afterChange(context.catalog::storeChanged);
+        this.requests = new ArchiveRequests(context, lookup::find, loader::loadForRequest, timer);
+        context.catalog.subscribe(this::onCatalogEvent);
+        scanner.subscribe(this::onFolderEvent);
+    }
+
+    private void onCatalogEvent(CatalogEvent event) {
+        if (event.type() == CatalogEvent.Type.READ) {
+            store.link(event.entry());
+        }
+        // Each load reports a type, which matters only to filters.
+        boolean isNews = event.type() != CatalogEvent.Type.TYPE_READ || context.filters != null;
+        if (isNews && event.type() != CatalogEvent.Type.FOUND) {
+            context.due.addAll();
+        }
+    }
+
+    private void onFolderEvent(FolderEvent event) {
+        if (event.kind() == FolderEvent.Kind.REMOVED) {
+            loader.forget(event.folder());
+        }
+        if (hasUnlinked) {
+            context.due.add(DueWork.Task.SWEEP);
+        }
     }
 
     public ArchiveRequests requests() {
@@ -96,7 +112,7 @@ public final class FetchService implements AutoCloseable {
     }
 
     public ArchiveStore store() {
-        return context.store;
+        return store;
     }
 
     public FetchCounters counters() {
@@ -104,15 +120,25 @@ public final class FetchService implements AutoCloseable {
     }
 
     public OptionalLong maxStoreSize() {
-        return maxStoreSize;
+        return context.maxStoreSize;
     }
 
-    /** Returns the number of listed archives that the store holds whole. */
+    /** Returns the number of catalogued archives that the store holds whole. */
     public int loadedCount(ArchiveKind kind) {
+        return loadedCount(kind, context.catalog.view());
+    }
+
+    /** Returns the number of a view's runs that the store holds whole. */
+    public int loadedCount(ArchiveKind kind, CatalogView view) {
         int count = 0;
-        for (CachedArchive held : context.store.held()) {
-            CatalogEntry source = context.catalog.find(held.id).orElse(null);
-            if (held.whole && held.id.kind() == kind && source != null && held.isFrom(source)) {
+        for (CachedArchive archive : store.all()) {
+            CatalogEntry source = archive.source().orElse(null);
+            if (archive.isWhole()
+                    && source != null
+                    && source.jobId().kind() == kind
+                    && (source.isListed()
+                            ? view.sees(source.source())
+                            : view.find(source.runId()).orElse(null) == source)) {
                 count++;
             }
         }
@@ -124,14 +150,28 @@ public final class FetchService implements AutoCloseable {
         return background.pending();
     }
 
-    /** Sets what gives a new filter for an archive as of now, without blocking. */
+    /** Sets the function that gives an archive's current filter. It must not block. */
     public void setFilters(Function<CatalogEntry, EntryFilter> filters) {
         context.filters = filters;
     }
 
     /** Says that the filters may now give other answers, as they do when time passes. */
     public void filtersChanged() {
-        filterVersion.incrementAndGet();
+        context.due.addAll();
+    }
+
+    /** Does the parts of {@link #maintain} that have not used up their share of the time. */
+    public synchronized void maintainIfDue() {
+        long start = System.nanoTime();
+        if (start - nextMaintenanceNanos >= 0) {
+            sweepAndPlan();
+            nextMaintenanceNanos = start + (System.nanoTime() - start) * TIME_SHARE;
+        }
+        start = System.nanoTime();
+        if (start - nextReclaimNanos >= 0) {
+            freeSpace();
+            nextReclaimNanos = start + (System.nanoTime() - start) * TIME_SHARE;
+        }
     }
 
     /**
@@ -139,98 +179,70 @@ public final class FetchService implements AutoCloseable {
      * loads. It may block, and costs next to nothing when nothing has changed.
      */
     public synchronized void maintain() {
+        sweepAndPlan();
+        freeSpace();
+    }
+
+    private void sweepAndPlan() {
         if (scanner.folders().stream().noneMatch(ArchiveFolder::hasBeenScanned)) {
             return;
         }
+        if (context.due.take(DueWork.Task.SWEEP)) {
+            sweep();
+        }
         try {
-            boolean isIdle = background.pending() == 0;
-            if (isIdle) {
-                sweep();
-                // A background load that goes over the bound takes itself back.
-                bound.enforce();
-            }
-            plan(isIdle);
-            if (isIdle) {
-                reclaimIfDue();
+            background.maintain();
+        } catch (IOException e) {
+            LOG.debug("Could not plan background loads, and will try again.", e);
+        }
+    }
+
+    private void freeSpace() {
+        try {
+            // A background load that goes over the bound drops itself, and must evict no other.
+            if (!background.isActive()) {
+                if (store.reclaim()) {
+                    context.due.add(DueWork.Task.PLAN);
+                }
+                context.bound.enforce();
             }
         } catch (IOException e) {
-            LOG.debug("Could not maintain the store, and will try again.", e);
+            LOG.debug("Could not free space in the store, and will try again.", e);
         }
     }
 
-    private List<Object> state() {
-        List<Object> state = new ArrayList<>();
-        state.add(context.catalog.changeCount());
-        state.add(context.store.changeCount());
-        state.add(filterVersion.get());
-        state.add(background.isPaused());
-        scanner.folders()
-                .forEach(
-                        folder ->
-                                state.add(List.of(folder.hasBeenScanned(), folder.isReachable())));
-        return state;
-    }
-
-    private void plan(boolean isIdle) throws IOException {
-        long listVersion = context.catalog.listVersion();
-        List<Object> state = state();
-        if (listVersion != plannedListVersion || (isIdle && !state.equals(plannedState))) {
-            background.plan();
-            plannedListVersion = listVersion;
-            plannedState = state;
-        }
-    }
-
-    private void sweep() throws IOException {
-        List<Object> state = state();
-        if (state.equals(sweptState)) {
-            return;
-        }
+    private void sweep() {
+        hasUnlinked = true;
         boolean hasSeenAll = scanner.hasSeenAll();
-        boolean isFinished = true;
-        for (CachedArchive held : context.store.held()) {
-            if (context.store.isInUse(held)) {
-                isFinished = false;
-            } else {
-                sweep(held, hasSeenAll);
+        boolean keptUnlinked = false;
+        for (CachedArchive archive : store.all()) {
+            CatalogEntry source = archive.source().orElse(null);
+            boolean isObsolete = source == null ? hasSeenAll : source.isRemoved();
+            boolean isExpired = source != null && source.isServable() && isExpired(archive, source);
+            keptUnlinked |= source == null && !isObsolete;
+            if (!isObsolete && !isExpired) {
+                continue;
+            }
+            if (store.isPinned(archive)) {
+                context.due.add(DueWork.Task.SWEEP);
+            } else if (store.drop(archive)) {
+                context.counters.expiredBytes.add(isExpired ? archive.size() : 0);
+                context.due.add(DueWork.Task.PLAN);
             }
         }
-        sweptState = isFinished ? state : List.of();
+        hasUnlinked = keptUnlinked;
     }
 
-    private void sweep(CachedArchive held, boolean hasSeenAll) throws IOException {
-        List<CatalogEntry> copies = context.catalog.copiesOf(held.id);
-        CatalogEntry source = copies.stream().filter(held::isFrom).findAny().orElse(null);
-        if (source == null) {
-            if (held.wasCatalogued || hasSeenAll) {
-                context.store.drop(held);
-            }
-            return;
-        }
-        held.wasCatalogued = true;
-        if (source.isServable() && hasExpired(held, source) && context.store.drop(held)) {
-            context.counters.expiredBytes.add(held.size);
-        }
-    }
-
-    private boolean hasExpired(CachedArchive held, CatalogEntry source) {
-        EntryFilter filter = context.filters.apply(source);
-        if (filter == EntryFilter.UNDECIDED || filter.label().equals(held.label)) {
+    private boolean isExpired(CachedArchive archive, CatalogEntry source) {
+        EntryFilter filter = context.filterOf(source);
+        if (filter == EntryFilter.UNDECIDED || filter.label().equals(archive.label())) {
             return false;
         }
         // What remains of a job is loaded again, which takes an archive that can be read.
         return filter == EntryFilter.NONE
                 || (!source.isGone()
                         && source.folder().isReachable()
-                        && !(held.whole && filter == EntryFilter.ALL));
-    }
-
-    private void reclaimIfDue() throws IOException {
-        long start = System.nanoTime();
-        if (start - nextReclaimNanos >= 0) {
-            context.store.reclaim();
-            nextReclaimNanos = start + (System.nanoTime() - start) * RECLAIM_REST_FACTOR;
-        }
+                        && !(archive.isWhole() && filter == EntryFilter.ALL));
     }
 
     @Override
@@ -238,5 +250,10 @@ public final class FetchService implements AutoCloseable {
         loader.close();
         background.close();
         requests.close();
+        try {
+            context.fetcher.close();
+        } catch (Exception e) {
+            LOG.warn("The fetcher failed to close.", e);
+        }
     }
 }

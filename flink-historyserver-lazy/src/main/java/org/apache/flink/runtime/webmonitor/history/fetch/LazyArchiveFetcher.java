@@ -25,33 +25,49 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Decides which archives are loaded into the store, and when.
+ * Chooses which archives the server loads into its store, and when. A fetcher reads no archive
+ * itself.
  *
- * <p>The server does the loading, and guarantees the same under every fetcher: an archive is read
- * once however many ask for it, a request never waits behind other background loads, background
- * loads stop when the store is full and never evict, and all loads share one heap budget.
+ * <p>The server gives the same guarantees with every fetcher: concurrent requests for an archive
+ * share one load, a request never waits behind other background loads, background loads stop when
+ * the store is full and never evict, and all loads share one heap budget.
  *
- * <p>Methods are called from several threads, and must not block.
+ * <p>Implementations must be thread-safe. Only {@link #close} may block.
  */
 @PublicEvolving
 public interface LazyArchiveFetcher {
 
     /**
-     * Chooses the archives to load before anyone asks. It is called again whenever the list has
-     * changed, and the new answer replaces the old.
+     * Chooses the archives to load in the background. It is called again after the list has
+     * changed, and the new result replaces the old.
      *
-     * @param newestFirst everything of this kind that is listed, whether loaded or not
-     * @return the archives in the order to load them; those already in the store are skipped
+     * @param newestFirst all listed archives of this kind, loaded or not; read-only
+     * @return the archives in the order to load them; stored and unknown ones are skipped
      */
     List<ArchiveId> loadAhead(ArchiveKind kind, List<ArchiveId> newestFirst);
 
     /**
-     * Handles a request for an archive that the store lacks.
+     * Chooses the jobs to load in the background, by their rows. The default passes their ids to
+     * {@link #loadAhead}. If this is overridden, that is called only for applications.
+     *
+     * @param newestFirst all listed jobs, loaded or not; read-only
+     * @return the jobs in the order to load them; stored and unknown ones are skipped
+     */
+    default List<ArchiveId> loadJobsAhead(List<ListedJob> newestFirst) {
+        return loadAhead(ArchiveKind.JOB, new MappedList<>(() -> newestFirst, ListedJob::id));
+    }
+
+    /**
+     * Handles a request for an archive that is not in the store. To refuse it with status 503,
+     * throw a {@link TryLaterException} or fail the future with one.
      *
      * @param load starts the load, or joins the one that is running
-     * @return a future that completes when the load has; if it fails, so does the request
+     * @return a future that completes after the load; if it fails, so does the request
      */
     default CompletableFuture<Void> fetch(ArchiveId id, Supplier<CompletableFuture<Void>> load) {
         return load.get();
     }
+
+    /** Frees the fetcher's resources. It is called once, when the server stops. */
+    default void close() throws Exception {}
 }

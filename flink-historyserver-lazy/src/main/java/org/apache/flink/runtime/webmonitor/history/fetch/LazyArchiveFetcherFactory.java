@@ -28,7 +28,8 @@ import java.util.ServiceLoader;
 public interface LazyArchiveFetcherFactory {
 
     /**
-     * Returns the value of {@code historyserver.archive.fetch.mode} that selects this, in any case.
+     * Returns the value of {@code historyserver.archive.fetch.mode} that selects this fetcher. Case
+     * is ignored.
      */
     String identifier();
 
@@ -40,7 +41,7 @@ public interface LazyArchiveFetcherFactory {
     /**
      * Creates the fetcher.
      *
-     * @throws IllegalConfigurationException if an option of the fetcher's is wrong
+     * @throws IllegalConfigurationException if one of the fetcher's options is invalid
      */
     LazyArchiveFetcher create(Configuration configuration);
 }

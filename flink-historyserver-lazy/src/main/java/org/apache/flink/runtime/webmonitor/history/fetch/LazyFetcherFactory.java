@@ -25,7 +25,7 @@ import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** LAZY: an archive is loaded when it is asked for, except for the few newest jobs if so set. */
+/** LAZY: an archive is loaded when it is asked for, and the newest {@code prefetch-jobs} ahead. */
 @Internal
 public final class LazyFetcherFactory implements LazyArchiveFetcherFactory {
 
@@ -45,7 +45,7 @@ public final class LazyFetcherFactory implements LazyArchiveFetcherFactory {
     public LazyArchiveFetcher create(Configuration configuration) {
         int jobs = ServerSettings.prefetchJobs(new OptionValues(configuration));
         return (kind, newestFirst) ->
-                kind == ArchiveKind.JOB
+                kind == ArchiveKind.JOB && jobs > 0
                         ? newestFirst.subList(0, Math.min(jobs, newestFirst.size()))
                         : List.of();
     }

@@ -33,8 +33,8 @@ public interface OpenArchive {
     Object version();
 
     /**
-     * Reads an entry, and may block. Its exceptions must be passed on: some only tell the caller to
-     * start over.
+     * Reads an entry, and may block. After an exception the answer is discarded, and the reading
+     * may run again.
      *
      * @param name what follows the id in the entry's path
      */

@@ -16,34 +16,19 @@
 
 package org.apache.flink.runtime.webmonitor.history.fetch;
 
-import org.apache.flink.runtime.webmonitor.history.storage.ArchiveKey;
-import org.apache.flink.runtime.webmonitor.history.storage.ArchiveWriter;
-import org.apache.flink.runtime.webmonitor.history.storage.CorruptStoreException;
-import org.apache.flink.runtime.webmonitor.history.storage.EntryKey;
+import org.apache.flink.runtime.webmonitor.history.fetch.cache.FaultyStorage;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorageFactory;
 import org.apache.flink.runtime.webmonitor.history.storage.StorageContext;
-import org.apache.flink.runtime.webmonitor.history.storage.StoredArchive;
 import org.apache.flink.runtime.webmonitor.history.storage.file.FileStorageFactory;
-import org.apache.flink.util.function.ThrowingConsumer;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.file.FileSystemException;
-import java.util.Collection;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 
-/** The storage type FAULTY: FILE, on a disk that the test can fill and damage. */
+/** The storage type FAULTY: FILE, wrapped in a {@link FaultyStorage}. */
 public final class FaultyStorageFactory implements HistoryServerStorageFactory {
 
-    /** A commit fails while this many archives are stored. */
-    static final AtomicInteger CAPACITY = new AtomicInteger(Integer.MAX_VALUE);
-
-    static final AtomicBoolean DAMAGE_NEXT_READ = new AtomicBoolean();
-    static final AtomicInteger OPEN_WRITERS = new AtomicInteger();
+    /** The one that was opened last. */
+    static volatile FaultyStorage disk;
 
     @Override
     public String identifier() {
@@ -52,83 +37,7 @@ public final class FaultyStorageFactory implements HistoryServerStorageFactory {
 
     @Override
     public HistoryServerStorage open(StorageContext context) throws IOException {
-        HistoryServerStorage real = new FileStorageFactory().open(context);
-        return new HistoryServerStorage() {
-            @Override
-            public ArchiveWriter write(ArchiveKey archive) throws IOException {
-                return new Counted(real.write(archive), real);
-            }
-
-            @Override
-            public Optional<byte[]> read(ArchiveKey archive, EntryKey entry, Allocator allocator)
-                    throws IOException {
-                if (DAMAGE_NEXT_READ.getAndSet(false)) {
-                    throw new CorruptStoreException("Checksum mismatch");
-                }
-                return real.read(archive, entry, allocator);
-            }
-
-            @Override
-            public void delete(ArchiveKey archive) throws IOException {
-                real.delete(archive);
-            }
-
-            @Override
-            public Collection<StoredArchive> list() throws IOException {
-                return real.list();
-            }
-
-            @Override
-            public long diskUsage() throws IOException {
-                return real.diskUsage();
-            }
-
-            @Override
-            public void saveCatalog(ThrowingConsumer<OutputStream, IOException> content)
-                    throws IOException {
-                real.saveCatalog(content);
-            }
-
-            @Override
-            public Optional<InputStream> openCatalog() throws IOException {
-                return real.openCatalog();
-            }
-
-            @Override
-            public void close() throws IOException {
-                real.close();
-            }
-        };
-    }
-
-    private static final class Counted implements ArchiveWriter {
-        private final ArchiveWriter writer;
-        private final HistoryServerStorage storage;
-
-        Counted(ArchiveWriter writer, HistoryServerStorage storage) {
-            this.writer = writer;
-            this.storage = storage;
-            OPEN_WRITERS.incrementAndGet();
-        }
-
-        @Override
-        public void add(EntryKey key, byte[] content) throws IOException {
-            writer.add(key, content);
-        }
-
-        @Override
-        public StoredArchive commit(byte[] metadata) throws IOException {
-            if (storage.list().size() >= CAPACITY.get()) {
-                throw new FileSystemException(
-                        "/var/store/jobs/x.json", null, "No space left on device");
-            }
-            return writer.commit(metadata);
-        }
-
-        @Override
-        public void close() throws IOException {
-            OPEN_WRITERS.decrementAndGet();
-            writer.close();
-        }
+        disk = new FaultyStorage(new FileStorageFactory().open(context));
+        return disk;
     }
 }

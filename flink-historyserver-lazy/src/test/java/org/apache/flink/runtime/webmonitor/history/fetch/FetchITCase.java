@@ -18,9 +18,11 @@ package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.runtime.webmonitor.history.FaultyFolder;
 import org.apache.flink.runtime.webmonitor.history.FaultyFolder.Call;
+import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,8 +30,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,12 +58,6 @@ class FetchITCase {
             job(n).withDetail().writeTo(folder);
         }
         remote = new FaultyFolder(folder);
-    }
-
-    @AfterEach
-    void mendTheDisk() {
-        FaultyStorageFactory.CAPACITY.set(Integer.MAX_VALUE);
-        assertThat(FaultyStorageFactory.OPEN_WRITERS).hasValue(0);
     }
 
     @ParameterizedTest
@@ -113,6 +112,71 @@ class FetchITCase {
     }
 
     @Test
+    void aLoadThatHangsInOneFolderStopsNothingInAnother(@TempDir Path other) throws Exception {
+        Path deleted = job(11).writeTo(other);
+        try (TestServer server =
+                new TestServer(remote + "," + other.toUri(), "archive.clean-expired-jobs=true")) {
+            FetchService fetch = server.scan().parts().fetch();
+            CompletableFuture<Void> release = remote.hold(Call.OPEN, "");
+            fetch.maintain();
+            TestServer.await(() -> fetch.loadedCount(ArchiveKind.JOB) == 1);
+
+            Files.delete(deleted);
+            job(12).writeTo(other);
+            server.scan();
+            fetch.maintain();
+            TestServer.await(() -> fetch.loadedCount(ArchiveKind.JOB) == 1);
+            assertThat(fetch.store().all())
+                    .extracting(archive -> archive.source().orElseThrow().id().toString())
+                    .containsExactly(id(12));
+            release.complete(null);
+        }
+    }
+
+    @Test
+    void manyFoldersShareAFewLoadsWhichHangingOnesGiveUp(@TempDir Path root) throws Exception {
+        int active = 4 * Runtime.getRuntime().availableProcessors();
+        FaultyFolder parent = new FaultyFolder(root);
+        StringJoiner folders = new StringJoiner(",");
+        for (int n = 1; n <= active + 3; n++) {
+            job(n).writeTo(root.resolve("f" + n));
+            folders.add(parent + "/f" + n);
+        }
+        try (TestServer server = new TestServer(folders).scan()) {
+            parent.forgetCalls();
+            CompletableFuture<Void> release = parent.hold(Call.OPEN, "");
+            server.parts().fetch().maintain();
+            TestServer.await(() -> parent.calls(Call.OPEN).size() >= active);
+            parent.mend();
+            server.parts().fetch().maintain();
+            assertThat(parent.calls(Call.OPEN)).hasSize(active);
+
+            server.clock().advance(Duration.ofSeconds(6));
+            server.parts().fetch().maintain();
+            TestServer.await(() -> server.status("/jobs/loaded").asInt() == 3);
+            release.complete(null);
+        }
+    }
+
+    @Test
+    void runsOfOneIdAreStoredSideBySideAndKept(@TempDir Path other, @TempDir Path store)
+            throws Exception {
+        job(1).ended(TestArchive.END.plusSeconds(99)).entry("/config", "{}").writeTo(other);
+        for (int loads : new int[] {6, 0}) {
+            try (TestServer server =
+                    TestServer.scanned(folder + "," + other, "storage.dir=" + store)) {
+                List<CatalogEntry> jobs = server.parts().catalog().list(ArchiveKind.JOB);
+                String older = jobs.get(jobs.size() - 1).id().toString();
+
+                assertThat(server.body("/jobs/" + older + "/config")).isEqualTo("{\"of\":1}");
+                assertThat(server.body(job(1).path() + "/config")).isEqualTo("{}");
+                assertThat(server.status("/jobs/loaded").asInt()).isEqualTo(6);
+                assertThat(server.status("/storage/loads").asInt()).isEqualTo(loads);
+            }
+        }
+    }
+
+    @Test
     void lazyLoadsTheNewestAhead() throws Exception {
         try (TestServer server =
                 new TestServer(remote, LAZY, "archive.fetch.prefetch-jobs=2").scan()) {
@@ -141,7 +205,7 @@ class FetchITCase {
     void damageInTheStoreIsLoadedAgain() throws Exception {
         try (TestServer server = TestServer.scanned(remote, "storage.type=FAULTY")) {
             remote.forgetCalls();
-            FaultyStorageFactory.DAMAGE_NEXT_READ.set(true);
+            FaultyStorageFactory.disk.damagesNextRead.set(true);
 
             assertThat(server.body(job(1).path() + "/config")).isEqualTo("{\"of\":1}");
             assertThat(remote.calls(Call.OPEN)).containsExactly(id(1));
@@ -150,24 +214,25 @@ class FetchITCase {
 
     @Test
     void aFullDiskIsNamedAndTheServerRecovers() throws Exception {
-        FaultyStorageFactory.CAPACITY.set(0);
-        try (TestServer server = TestServer.scanned(remote, "storage.type=FAULTY")) {
-            assertThat(server.jobs()).hasSize(5);
+        try (TestServer server = new TestServer(remote, "storage.type=FAULTY")) {
+            FaultyStorageFactory.disk.maxArchives = 0;
+            assertThat(server.settle().jobs()).hasSize(5);
             assertThat(server.error(job(1).path(), 503))
                     .contains("No space left on device")
                     .doesNotContain("/var");
             assertThat(server.status("/failures")).isEmpty();
 
-            FaultyStorageFactory.CAPACITY.set(Integer.MAX_VALUE);
+            FaultyStorageFactory.disk.maxArchives = Integer.MAX_VALUE;
             server.clock().advance(Duration.ofMinutes(1));
             assertThat(server.maintain().status("/jobs/loaded").asInt()).isEqualTo(5);
+            assertThat(FaultyStorageFactory.disk.openWriters).hasValue(0);
         }
     }
 
     @Test
     void aStoreThatHasFilledItsDiskMakesRoomForARequest() throws Exception {
-        FaultyStorageFactory.CAPACITY.set(3);
         try (TestServer server = TestServer.scanned(remote, LAZY, "storage.type=FAULTY")) {
+            FaultyStorageFactory.disk.maxArchives = 3;
             for (int n = 1; n <= 5; n++) {
                 assertThat(server.body(job(n).path() + "/config")).isEqualTo("{\"of\":" + n + "}");
             }

@@ -18,74 +18,123 @@ package org.apache.flink.runtime.webmonitor.history.fetch.cache;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
-import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
+import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.storage.ArchiveWriter;
 import org.apache.flink.runtime.webmonitor.history.storage.EntryKey;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.storage.StoredArchive;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import javax.annotation.Nullable;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The storage, with an account in memory of what it holds and what is in use. Thread-safe. Asking
- * what is held takes no lock and does not block.
+ * The storage, with an in-memory index of what it holds and what is in use. It reports each change
+ * to the catalog. Thread-safe; looking an archive up does not block.
  */
 @Internal
 public final class ArchiveStore {
 
+    private static final Logger LOG = LoggerFactory.getLogger(ArchiveStore.class);
+
     private static final int LOCKS = 256;
 
-    private final HistoryServerStorage storage;
-    private final Map<ArchiveId, CachedArchive> held = new ConcurrentHashMap<>();
-    private final Map<ArchiveId, Integer> users = new ConcurrentHashMap<>();
+    /**
+     * The keys that a file may be stored under, in order of preference. Runs and copies share a job
+     * id, and must not replace each other. Kept stores depend on these, so they must never change.
+     */
+    private static final List<Function<CatalogEntry, ArchiveId>> KEYS =
+            List.of(
+                    CatalogEntry::jobId,
+                    CatalogEntry::runId,
+                    entry -> entry.runId().runId(entry.locationHash()));
 
-    /** Keeps the storage and the account in step while an archive is published or deleted. */
+    private final HistoryServerStorage storage;
+    private final Catalog catalog;
+    private final Map<ArchiveId, CachedArchive> stored = new ConcurrentHashMap<>();
+    private final Set<ArchiveId> beingWritten = ConcurrentHashMap.newKeySet();
+
+    /** The keys and sizes of dropped archives that the storage has yet to delete. */
+    private final Map<ArchiveId, Long> undeleted = new ConcurrentHashMap<>();
+
+    private final Map<CatalogEntry, Integer> pins = new ConcurrentHashMap<>();
+
+    /** Keep the storage and the index in step while a key is published or deleted. */
     private final Object[] locks = Stream.generate(Object::new).limit(LOCKS).toArray();
 
-    private final AtomicLong uses = new AtomicLong();
-    private final AtomicLong changes = new AtomicLong();
+    private final AtomicLong logicalTime = new AtomicLong();
     private final AtomicBoolean hasGarbage = new AtomicBoolean();
 
-    private volatile Consumer<ArchiveId> listener = id -> {};
-
-    /** Takes stock of the storage, which stays the caller's to close. */
-    public ArchiveStore(HistoryServerStorage storage) throws IOException {
+    /** Indexes what the storage holds. The caller still closes the storage. */
+    public ArchiveStore(HistoryServerStorage storage, Catalog catalog) throws IOException {
         this.storage = storage;
-        for (StoredArchive stored : storage.list()) {
-            Optional<CachedArchive> archive = CachedArchive.of(stored);
+        this.catalog = catalog;
+        for (StoredArchive found : storage.list()) {
+            Optional<CachedArchive> archive = CachedArchive.of(found);
             if (archive.isPresent()) {
-                held.put(archive.get().id, archive.get());
+                stored.put(archive.get().key, archive.get());
             } else {
-                storage.delete(stored.key());
+                storage.delete(found.key());
             }
         }
     }
 
-    /** Sets the call to make after an archive was published or dropped. */
-    public void afterChange(Consumer<ArchiveId> call) {
-        listener = call;
+    /** Returns what was loaded from exactly this version of a file, whole or in part. */
+    @Nullable
+    public CachedArchive find(CatalogEntry source) {
+        for (int i = 0; i < KEYS.size() && !stored.isEmpty(); i++) {
+            CachedArchive archive = stored.get(KEYS.get(i).apply(source));
+            if (archive != null && archive.isFrom(source)) {
+                return archive;
+            }
+        }
+        return null;
     }
 
-    /** Returns whether this very version of an archive is held, whole or in part. */
-    public boolean holds(CatalogEntry source) {
-        return heldFrom(source) != null;
+    /** Links an entry whose head has been read to its stored archive, if there is one. */
+    public void link(CatalogEntry source) {
+        CachedArchive archive = find(source);
+        if (archive != null) {
+            archive.source = source;
+            report(source);
+        }
     }
 
-    /** Returns whether this very version of an archive is held, with nothing left out. */
-    public boolean holdsWhole(CatalogEntry source) {
-        CachedArchive archive = heldFrom(source);
-        return archive != null && archive.whole;
+    /** Repeats until the report is still true afterwards, so that racing reports end up right. */
+    private void report(CatalogEntry source) {
+        boolean isStored;
+        do {
+            isStored = find(source) != null;
+            catalog.setStored(source, isStored);
+        } while (isStored != (find(source) != null));
+    }
+
+    public Collection<CachedArchive> all() {
+        return stored.values();
+    }
+
+    public boolean contains(CachedArchive archive) {
+        return stored.get(archive.key) == archive;
+    }
+
+    /** Returns the disk that dropped archives still take because deleting them has failed. */
+    long undeletedBytes() {
+        return undeleted.values().stream().mapToLong(Long::longValue).sum();
     }
 
     /** Returns the bytes of disk in use. It may block. */
@@ -93,104 +142,164 @@ public final class ArchiveStore {
         return storage.diskUsage();
     }
 
-    @Nullable
-    public CachedArchive heldFrom(CatalogEntry source) {
-        CachedArchive archive = held.get(source.id());
-        return archive != null && archive.isFrom(source) ? archive : null;
-    }
-
-    public Collection<CachedArchive> held() {
-        return held.values();
-    }
-
-    public boolean isHeld(CachedArchive archive) {
-        return held.get(archive.id) == archive;
-    }
-
-    public long changeCount() {
-        return changes.get();
-    }
-
+    /** Makes an archive the most recently used. */
     public void touch(CachedArchive archive) {
-        archive.lastUse = uses.incrementAndGet();
+        archive.lastUse = logicalTime.incrementAndGet();
     }
 
-    /** Marks an id as wanted by a request, which protects it from eviction until released. */
-    public void retain(ArchiveId id) {
-        users.merge(id, 1, Integer::sum);
+    /** Protects a file's archive from eviction until {@link #unpin}, even before it is loaded. */
+    public void pin(CatalogEntry source) {
+        pins.merge(source, 1, Integer::sum);
     }
 
-    public void release(ArchiveId id) {
-        users.computeIfPresent(id, (key, count) -> count == 1 ? null : count - 1);
+    public void unpin(CatalogEntry source) {
+        pins.computeIfPresent(source, (key, count) -> count == 1 ? null : count - 1);
     }
 
-    public boolean isInUse(CachedArchive archive) {
-        return users.containsKey(archive.id);
+    public boolean isPinned(CachedArchive archive) {
+        return archive.source().filter(pins::containsKey).isPresent();
     }
 
-    /** Reads an entry. The result counts only if the archive is still held afterwards. */
-    public Optional<byte[]> read(EntryPath path, HistoryServerStorage.Allocator allocator)
+    /**
+     * Reads an entry. The result is valid only if the store still {@link #contains} the archive.
+     */
+    public Optional<byte[]> read(
+            CachedArchive archive, String name, HistoryServerStorage.Allocator allocator)
             throws IOException {
-        return storage.read(
-                CachedArchive.keyOf(path.archive()), EntryKey.of(path.name()), allocator);
+        return storage.read(CachedArchive.keyOf(archive.key), EntryKey.of(name), allocator);
     }
 
-    public ArchiveWriter write(ArchiveId id) throws IOException {
-        return storage.write(CachedArchive.keyOf(id));
+    /** Starts to write a file's archive, under a key that no other catalogued file has. */
+    public Writer write(CatalogEntry source) throws IOException {
+        CachedArchive earlier = find(source);
+        for (Function<CatalogEntry, ArchiveId> candidate : KEYS) {
+            ArchiveId key = candidate.apply(source);
+            if ((earlier == null || key.equals(earlier.key)) && beingWritten.add(key)) {
+                try {
+                    CachedArchive holder = stored.get(key);
+                    if (holder == null
+                            || holder == earlier
+                            || holder.source().map(CatalogEntry::isRemoved).orElse(true)) {
+                        return new Writer(source, key);
+                    }
+                } catch (IOException | RuntimeException e) {
+                    beingWritten.remove(key);
+                    throw e;
+                }
+                beingWritten.remove(key);
+            }
+        }
+        // The last key belongs to this location, so at worst it has another version of the file.
+        return new Writer(source, KEYS.get(KEYS.size() - 1).apply(source));
     }
 
-    public CachedArchive publish(ArchiveId id, ArchiveWriter writer, byte[] metadata)
-            throws IOException {
-        try {
-            synchronized (lockOf(id)) {
-                // Removed first, so that a read that overlaps the commit is seen not to count.
-                if (held.remove(id) != null) {
+    /**
+     * Drops an archive, unless it has been replaced, and returns whether it did. If the storage
+     * fails to delete it, {@link #reclaim} tries again.
+     */
+    public boolean drop(CachedArchive archive) {
+        synchronized (lockOf(archive.key)) {
+            if (!stored.remove(archive.key, archive)) {
+                return false;
+            }
+            undeleted.put(archive.key, archive.size());
+        }
+        archive.source().ifPresent(this::report);
+        tryToDelete(archive.key);
+        return true;
+    }
+
+    private void tryToDelete(ArchiveId key) {
+        synchronized (lockOf(key)) {
+            try {
+                if (undeleted.containsKey(key)) {
+                    storage.delete(CachedArchive.keyOf(key));
+                    undeleted.remove(key);
                     hasGarbage.set(true);
                 }
-                CachedArchive archive = CachedArchive.of(writer.commit(metadata)).orElseThrow();
-                archive.wasCatalogued = true;
-                held.put(id, archive);
-                return archive;
-            }
-        } finally {
-            changed(id);
-        }
-    }
-
-    /** Deletes an archive, unless it has been replaced since. Returns whether it did. */
-    public boolean drop(CachedArchive archive) throws IOException {
-        try {
-            synchronized (lockOf(archive.id)) {
-                if (!held.remove(archive.id, archive)) {
-                    return false;
-                }
-                storage.delete(CachedArchive.keyOf(archive.id));
-                hasGarbage.set(true);
-                return true;
-            }
-        } finally {
-            changed(archive.id);
-        }
-    }
-
-    /** Gives back the space of what was dropped or replaced, if anything was. */
-    public void reclaim() throws IOException {
-        if (hasGarbage.getAndSet(false)) {
-            try {
-                storage.reclaim();
             } catch (IOException e) {
-                hasGarbage.set(true);
-                throw e;
+                LOG.debug("Could not delete {} from the store, and will try again.", key, e);
             }
         }
     }
 
-    private void changed(ArchiveId id) {
-        changes.incrementAndGet();
-        listener.accept(id);
+    /**
+     * Frees the disk of dropped, replaced and abandoned archives. Returns whether there were any.
+     */
+    public boolean reclaim() throws IOException {
+        undeleted.keySet().forEach(this::tryToDelete);
+        if (!hasGarbage.getAndSet(false)) {
+            return false;
+        }
+        try {
+            storage.reclaim();
+            return true;
+        } catch (IOException e) {
+            hasGarbage.set(true);
+            throw e;
+        }
     }
 
-    private Object lockOf(ArchiveId id) {
-        return locks[Math.floorMod(id.hashCode(), LOCKS)];
+    private Object lockOf(ArchiveId key) {
+        return locks[Math.floorMod(key.hashCode(), LOCKS)];
+    }
+
+    /** Writes one archive. Not thread-safe. */
+    public final class Writer implements Closeable {
+        private final CatalogEntry source;
+        private final ArchiveId key;
+        private final ArchiveWriter writer;
+        private boolean isPublished;
+
+        private Writer(CatalogEntry source, ArchiveId key) throws IOException {
+            this.source = source;
+            this.key = key;
+            this.writer = storage.write(CachedArchive.keyOf(key));
+        }
+
+        /** See {@link ArchiveWriter#expedite}. */
+        public void expedite() {
+            writer.expedite();
+        }
+
+        public void add(String name, byte[] content) throws IOException {
+            writer.add(EntryKey.of(name), content);
+        }
+
+        /** Commits the archive, and makes it visible. */
+        public CachedArchive publish(boolean isWhole, String label) throws IOException {
+            byte[] metadata = CachedArchive.metadata(source, isWhole, label);
+            CachedArchive replaced = null;
+            try {
+                synchronized (lockOf(key)) {
+                    // Removed first, so that a read that overlaps the commit is invalid.
+                    replaced = stored.remove(key);
+                    if (replaced != null) {
+                        undeleted.put(key, replaced.size());
+                    }
+                    CachedArchive archive = CachedArchive.of(writer.commit(metadata)).orElseThrow();
+                    hasGarbage.compareAndSet(false, undeleted.remove(key) != null);
+                    archive.source = source;
+                    stored.put(key, archive);
+                    isPublished = true;
+                    return archive;
+                }
+            } finally {
+                report(source);
+                if (replaced != null) {
+                    replaced.source().ifPresent(ArchiveStore.this::report);
+                }
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            try {
+                writer.close();
+            } finally {
+                beingWritten.remove(key);
+                hasGarbage.compareAndSet(false, !isPublished);
+            }
+        }
     }
 }

@@ -20,9 +20,10 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.fetch.EntryFilter;
 import org.apache.flink.runtime.webmonitor.history.storage.ArchiveKey;
 import org.apache.flink.runtime.webmonitor.history.storage.StoredArchive;
+
+import javax.annotation.Nullable;
 
 import java.nio.ByteBuffer;
 import java.util.Optional;
@@ -30,8 +31,8 @@ import java.util.Optional;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * One archive in the store: which version of which file it was read from, and what was left out.
- * Each load makes a new one, so an answer is current for as long as its instance is held.
+ * One archive in the store: the version of the file that it was loaded from, and what was left out.
+ * Each load creates a new instance, so an answer is current while its instance is stored.
  */
 @Internal
 public final class CachedArchive {
@@ -41,25 +42,24 @@ public final class CachedArchive {
 
     private static final int FIXED_BYTES = 2 + 2 * Long.BYTES + Integer.BYTES;
 
-    public final ArchiveId id;
-    public final long size;
+    /** The key in the storage: the job's id, or one derived from it. */
+    final ArchiveId key;
+
     final long sourceLength;
-    public final boolean whole;
+    final long sourceTime;
 
-    /** The label of the {@link EntryFilter} at the time of the load, whether it applied or not. */
-    public final String label;
-
-    private final long sourceTime;
-    private final int sourceLocation;
-
-    /** A tick of the store's counter, or 0 if no request has come for it in this run. */
+    /** The store's logical time of the last request, or 0 if there was none in this run. */
     volatile long lastUse;
 
-    /** Whether the catalog has had it in this run. Until then its folder may just be away. */
-    public volatile boolean wasCatalogued;
+    @Nullable volatile CatalogEntry source;
 
-    private CachedArchive(ArchiveId id, long size, ByteBuffer metadata) {
-        this.id = id;
+    private final long size;
+    private final int sourceLocation;
+    private final boolean whole;
+    private final String label;
+
+    private CachedArchive(ArchiveId key, long size, ByteBuffer metadata) {
+        this.key = key;
         this.size = size;
         this.sourceLength = metadata.getLong();
         this.sourceTime = metadata.getLong();
@@ -68,7 +68,7 @@ public final class CachedArchive {
         this.label = UTF_8.decode(metadata).toString();
     }
 
-    public static byte[] metadata(CatalogEntry source, boolean whole, String label) {
+    static byte[] metadata(CatalogEntry source, boolean whole, String label) {
         byte[] labelBytes = label.getBytes(UTF_8);
         return ByteBuffer.allocate(FIXED_BYTES + labelBytes.length)
                 .put(FORMAT)
@@ -80,7 +80,7 @@ public final class CachedArchive {
                 .array();
     }
 
-    /** Returns empty for metadata that this release did not write. */
+    /** Returns empty for metadata in an unknown format. */
     static Optional<CachedArchive> of(StoredArchive stored) {
         ByteBuffer metadata = ByteBuffer.wrap(stored.metadata());
         if (metadata.remaining() < FIXED_BYTES || metadata.get() != FORMAT) {
@@ -100,13 +100,28 @@ public final class CachedArchive {
                 id.toString());
     }
 
-    public boolean isFrom(CatalogEntry source) {
-        return sourceLength == source.file().length()
-                && sourceTime == source.file().modificationTime()
-                && sourceLocation == source.locationHash();
+    boolean isFrom(CatalogEntry entry) {
+        return entry.file().hasVersion(sourceLength, sourceTime)
+                && sourceLocation == entry.locationHash();
     }
 
-    long sourceTime() {
-        return sourceTime;
+    /** Returns its catalog entry. After a restart there is none until a scan has found its file. */
+    public Optional<CatalogEntry> source() {
+        return Optional.ofNullable(source);
+    }
+
+    /** Returns the bytes of disk that it takes. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns whether no entry was left out. */
+    public boolean isWhole() {
+        return whole;
+    }
+
+    /** Returns the label of the filter at the time of the load, whether it was applied or not. */
+    public String label() {
+        return label;
     }
 }

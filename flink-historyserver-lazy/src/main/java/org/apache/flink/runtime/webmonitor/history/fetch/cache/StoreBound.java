@@ -18,46 +18,48 @@ package org.apache.flink.runtime.webmonitor.history.fetch.cache;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import org.apache.flink.runtime.webmonitor.history.fetch.FetchCounters;
 
 import java.io.IOException;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Keeps the store's real disk use within its bound. Thread-safe; the methods may block. */
+/** Keeps the store's disk use within its bound, by LRU eviction. Thread-safe; methods may block. */
 @Internal
 public final class StoreBound {
 
     /**
      * Eviction goes down to this share of the bound, so that it is seldom needed. Background loads
-     * stop at the same mark, or they would take back what it had freed.
+     * stop at the same mark, or they would refill what it had freed.
      */
-    private static final double LOW_WATER = 0.9;
+    static final double LOW_WATER = 0.9;
 
     /** An archive's size is an estimate, so one pass may free too little. */
     private static final int MAX_PASSES = 8;
 
     private final ArchiveStore store;
     private final long maxSize;
-    private final FetchCounters counters;
-    private final Object evictionLock = new Object();
+    private final LongAdder evictions = new LongAdder();
 
     // What has been loaded in this run, from which the next archive's size is estimated.
     private final LongAdder storedBytes = new LongAdder();
     private final LongAdder sourceBytes = new LongAdder();
 
-    public StoreBound(ArchiveStore store, OptionalLong maxSize, FetchCounters counters) {
+    public StoreBound(ArchiveStore store, OptionalLong maxSize) {
         this.store = store;
         this.maxSize = maxSize.orElse(Long.MAX_VALUE);
-        this.counters = counters;
     }
 
     private boolean isBounded() {
         return maxSize != Long.MAX_VALUE;
+    }
+
+    public long evictions() {
+        return evictions.sum();
     }
 
     /** Returns the bytes that background loads may still add. */
@@ -70,12 +72,12 @@ public final class StoreBound {
     }
 
     public void learnFrom(CachedArchive archive) {
-        storedBytes.add(archive.size);
+        storedBytes.add(archive.size());
         sourceBytes.add(archive.sourceLength);
     }
 
     /** Returns false while there is a bound and no load has shown what an archive takes. */
-    public boolean canTellWhatFits() {
+    public boolean canEstimate() {
         return !isBounded() || sourceBytes.sum() > 0;
     }
 
@@ -90,59 +92,44 @@ public final class StoreBound {
         if (!isExceeded()) {
             return;
         }
-        synchronized (evictionLock) {
+        synchronized (this) {
             store.reclaim();
-            int pass = 0;
-            while (isExceeded() && pass++ < MAX_PASSES && evict(-room(), archive -> true)) {
+            for (int pass = 0; pass < MAX_PASSES && isExceeded(); pass++) {
+                // What could not be deleted yet is no reason to evict more.
+                long excess = -room() - store.undeletedBytes();
+                if (excess <= 0 || !evict(evictable(any -> true), excess)) {
+                    break;
+                }
                 store.reclaim();
             }
         }
     }
 
-    /**
-     * Frees some disk after a write has failed, since the store may itself have filled it. Returns
-     * whether there was anything to free.
-     */
-    public boolean evictAfterWriteFailure(
-            CatalogEntry wanted, Predicate<CachedArchive> canBeLoadedAgain) throws IOException {
-        synchronized (evictionLock) {
-            long share = (long) (store.diskUsage() * (1 - LOW_WATER));
-            boolean evicted = evict(Math.max(share, 2 * estimate(wanted)), canBeLoadedAgain);
-            store.reclaim();
-            return evicted;
-        }
+    /** Returns the archives that may be evicted and pass a test, least recently used first. */
+    List<CachedArchive> evictable(Predicate<CachedArchive> test) {
+        // Requests go on while the list is sorted, so each time of use is read once.
+        List<Map.Entry<CachedArchive, Long>> uses = new ArrayList<>();
+        store.all().forEach(archive -> uses.add(Map.entry(archive, archive.lastUse)));
+        uses.sort(
+                Map.Entry.<CachedArchive, Long>comparingByValue()
+                        .thenComparingLong(use -> use.getKey().sourceTime));
+        // The last stays, or a job larger than the bound would be loaded again for each request.
+        return uses.stream()
+                .limit(Math.max(uses.size() - 1, 0))
+                .map(Map.Entry::getKey)
+                .filter(archive -> !store.isPinned(archive) && test.test(archive))
+                .collect(Collectors.toList());
     }
 
-    private boolean evict(long bytes, Predicate<CachedArchive> mayGo) throws IOException {
-        List<Candidate> candidates =
-                store.held().stream()
-                        .map(Candidate::new)
-                        .sorted(Candidate.LEAST_RECENTLY_USED_FIRST)
-                        .collect(Collectors.toList());
+    /** Evicts candidates until this much is freed, and returns whether it evicted any. */
+    boolean evict(List<CachedArchive> candidates, long bytes) {
         long freed = 0;
-        // The last stays, or a job larger than the bound would be loaded anew for each request.
-        for (int i = 0; i < candidates.size() - 1 && freed < bytes; i++) {
-            CachedArchive archive = candidates.get(i).archive;
-            if (!store.isInUse(archive) && mayGo.test(archive) && store.drop(archive)) {
-                counters.evictions.increment();
-                freed += Math.max(archive.size, 1);
+        for (CachedArchive archive : candidates) {
+            if (freed < bytes && !store.isPinned(archive) && store.drop(archive)) {
+                evictions.increment();
+                freed += Math.max(archive.size(), 1);
             }
         }
         return freed > 0;
-    }
-
-    /** An archive with its last use fixed, since requests go on while the list is sorted. */
-    private static final class Candidate {
-        static final Comparator<Candidate> LEAST_RECENTLY_USED_FIRST =
-                Comparator.comparingLong((Candidate candidate) -> candidate.lastUse)
-                        .thenComparingLong(candidate -> candidate.archive.sourceTime());
-
-        final CachedArchive archive;
-        final long lastUse;
-
-        Candidate(CachedArchive archive) {
-            this.archive = archive;
-            this.lastUse = archive.lastUse;
-        }
     }
 }
