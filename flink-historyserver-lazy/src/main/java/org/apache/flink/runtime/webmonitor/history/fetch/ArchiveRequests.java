@@ -115,11 +115,6 @@ public final class ArchiveRequests implements AutoCloseable {
         return new Request<>(id, view, reading).submit();
     }
 
-    /** As {@link #read(CatalogView, ArchiveId, Reading)}, for all sources. */
-    public <T> CompletableFuture<Optional<T>> read(ArchiveId id, Reading<T> reading) {
-        return read(context.catalog.view(), id, reading);
-    }
-
     /** Returns whether an answer made from this version is still right, and counts it as a use. */
     public boolean isCurrent(CatalogView view, ArchiveId id, Object version) {
         CachedArchive stored =
@@ -130,11 +125,6 @@ public final class ArchiveRequests implements AutoCloseable {
         store.touch(stored);
         context.counters.hits.increment();
         return true;
-    }
-
-    /** As {@link #isCurrent(CatalogView, ArchiveId, Object)}, for all sources. */
-    public boolean isCurrent(ArchiveId id, Object version) {
-        return isCurrent(context.catalog.view(), id, version);
     }
 
     @Override

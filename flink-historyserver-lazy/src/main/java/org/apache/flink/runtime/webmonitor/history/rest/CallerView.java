@@ -23,7 +23,6 @@ import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
-import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
 
 import java.util.List;
 import java.util.Optional;
@@ -85,44 +84,12 @@ public final class CallerView {
     /** Makes an answer from an archive, as {@link ArchiveRequests#read} does. */
     public <T> CompletableFuture<Optional<T>> read(
             ArchiveId id, ArchiveRequests.Reading<T> reading) {
-        ArchiveRequests requests = server.fetch().requests();
-        if (seesAll) {
-            return requests.read(id, reading);
-        }
-        // The catalog alone decides. A search of the folders would show, by its time or by its
-        // errors, what other sources hold.
-        Optional<CatalogEntry> entry = find(id);
-        if (entry.isPresent()) {
-            return requests.read(entry.get().runId(), reading);
-        }
-        return whyUnknown()
-                .map(
-                        cause ->
-                                CompletableFuture.<Optional<T>>failedFuture(
-                                        new UnavailableException(cause)))
-                .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty()));
-    }
-
-    /** Returns why an id that is not in the view may exist all the same. */
-    private Optional<String> whyUnknown() {
-        for (ArchiveFolder folder : folders()) {
-            if (!folder.isReachable() && folder.lastScan().isEmpty()) {
-                return Optional.of("The archive folder " + folder.name() + " cannot be reached.");
-            }
-        }
-        boolean isScanning =
-                !server.isReady() || !folders().stream().allMatch(ArchiveFolder::hasBeenScanned);
-        return isScanning
-                ? Optional.of("The archive folders are still being scanned.")
-                : Optional.empty();
+        return server.fetch().requests().read(catalog, id, reading);
     }
 
     /** Returns whether an answer made from this version of an archive is still right. */
     public boolean isCurrent(ArchiveId id, Object version) {
-        ArchiveRequests requests = server.fetch().requests();
-        return seesAll
-                ? requests.isCurrent(id, version)
-                : find(id).filter(entry -> requests.isCurrent(entry.runId(), version)).isPresent();
+        return server.fetch().requests().isCurrent(catalog, id, version);
     }
 
     /**

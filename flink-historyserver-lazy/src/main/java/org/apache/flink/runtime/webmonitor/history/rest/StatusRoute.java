@@ -85,7 +85,7 @@ final class StatusRoute implements Route {
             json.writeObjectFieldStart(kind.collection());
             json.writeNumberField("discovered", view.catalog().discoveredCount(kind));
             json.writeNumberField("listed", view.catalog().listedCount(kind));
-            json.writeNumberField("loaded", loadedCount(kind, view));
+            json.writeNumberField("loaded", parts.fetch().loadedCount(kind, view.catalog()));
             json.writeNumberField(
                     "failed", failures.stream().filter(each -> each.id().kind() == kind).count());
             json.writeEndObject();
@@ -120,12 +120,6 @@ final class StatusRoute implements Route {
             }
         }
         json.writeEndObject();
-    }
-
-    private long loadedCount(ArchiveKind kind, CallerView view) {
-        return view.seesAll()
-                ? parts.fetch().loadedCount(kind)
-                : view.list(kind).stream().filter(parts.fetch().store()::holdsWhole).count();
     }
 
     private void writeStore(JsonGenerator json, CallerView view) throws IOException {

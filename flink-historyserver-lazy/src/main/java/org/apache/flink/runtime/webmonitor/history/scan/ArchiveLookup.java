@@ -82,11 +82,6 @@ public final class ArchiveLookup {
         this.clock = clock;
     }
 
-    /** As {@link #find(ArchiveId, CatalogView)}, in all sources. */
-    public CompletableFuture<Optional<CatalogEntry>> find(ArchiveId id) {
-        return find(id, catalog.view());
-    }
-
     /**
      * Returns the entry for an id, with its head read, or empty if the view has none. It fails with
      * an {@link ArchiveException} if that cannot be known now. The outcome does not depend on what

@@ -64,6 +64,7 @@ class ArchiveRequestsTest {
     private CacheFixture fixture;
     private FetchContext context;
     private ArchiveRequests requests;
+    private CatalogView all;
     private CatalogEntry job;
     private volatile Supplier<CompletableFuture<LoadResult>> loader = this::storeWhole;
 
@@ -89,6 +90,7 @@ class ArchiveRequestsTest {
                             return loader.get();
                         },
                         timer);
+        all = fixture.catalog.view();
         job = fixture.list(1);
     }
 
@@ -113,7 +115,7 @@ class ArchiveRequestsTest {
     }
 
     private <T> T read(ArchiveRequests.Reading<T> reading) throws Exception {
-        return requests.read(job.id(), reading).get().orElseThrow();
+        return requests.read(all, job.id(), reading).get().orElseThrow();
     }
 
     @Test
@@ -121,10 +123,10 @@ class ArchiveRequestsTest {
         assertThat(read(READ_A)).isEqualTo(CONTENT);
         Object version = read(OpenArchive::version);
         assertThat(loads).hasValue(1);
-        assertThat(requests.isCurrent(job.id(), version)).isTrue();
+        assertThat(requests.isCurrent(all, job.id(), version)).isTrue();
 
         storeWhole().join();
-        assertThat(requests.isCurrent(job.id(), version)).isFalse();
+        assertThat(requests.isCurrent(all, job.id(), version)).isFalse();
     }
 
     @Test
@@ -202,11 +204,11 @@ class ArchiveRequestsTest {
         put(stored, CONTENT, true);
         List<CompletableFuture<Optional<Object>>> waiting = new ArrayList<>();
         for (int i = 0; i < ArchiveRequests.MAX_WAITING; i++) {
-            waiting.add(requests.read(job.id(), OpenArchive::version));
+            waiting.add(requests.read(all, job.id(), OpenArchive::version));
         }
 
         assertThatThrownBy(() -> read(READ_A)).hasMessageContaining("Too many requests");
-        assertThat(requests.read(stored.id(), READ_A).get()).contains(CONTENT);
+        assertThat(requests.read(all, stored.id(), READ_A).get()).contains(CONTENT);
         CachedArchive loaded = put(job, CONTENT, true);
         assertThat(context.store.isPinned(loaded)).isTrue();
         load.complete(LoadResult.DONE);
@@ -223,9 +225,9 @@ class ArchiveRequestsTest {
 
         try (HeapBudget.Lease stalledLoad = context.limits.heap().growingLease()) {
             stalledLoad.growTo(7 << 20);
-            larger = requests.read(job.id(), READ_A);
+            larger = requests.read(all, job.id(), READ_A);
             for (int i = 0; i < 3; i++) {
-                assertThat(requests.read(smaller.id(), READ_A).get()).isPresent();
+                assertThat(requests.read(all, smaller.id(), READ_A).get()).isPresent();
             }
             assertThat(larger).isNotDone();
         }
