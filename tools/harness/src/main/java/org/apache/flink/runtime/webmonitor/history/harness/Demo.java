@@ -41,7 +41,7 @@ public final class Demo {
                     "Serves archives on loopback with LAZY and ROCKSDB, on " + Flink.NEWEST + '.',
                     "",
                     "  --port N        The port; 8082 unless given, any free one if 0.",
-                    "  --archives DIR  The archives. Without it, Flink first runs three jobs.",
+                    "  --archives DIR  The archives. Without it, Flink first runs sample jobs.",
                     "  -Dkey=value     Any Flink option, such as -Dhistoryserver.storage.type=FILE.");
 
     private static final String ARCHIVES = "historyserver.archive.fs.dir";
@@ -140,8 +140,9 @@ public final class Demo {
             setup.environment("FLINK_PLUGINS_DIR", plugins);
         }
         if (!options.containsKey(ARCHIVES)) {
-            System.err.println("Running three jobs on " + Flink.NEWEST + " to get archives.");
-            SampleArchives.write(Flink.NEWEST, work.resolve("archives"));
+            System.err.println("Running sample jobs on " + Flink.NEWEST + " to get archives.");
+            SampleArchives.writeDemo(
+                    Flink.NEWEST, work.resolve("archives"), work.resolve("checkpoints"));
             setup.archives(work.resolve("archives"));
         }
         ServerProcess started = setup.options(options).port(port).launch();

@@ -28,8 +28,11 @@ public final class SampleArchives {
     public static final String BATCH = "Daily revenue by product";
     public static final String STREAMING = "Clicks per city (Zürich, 東京)";
     public static final String FAILING = "Import orders";
+    public static final String RESTORED = "Payments ledger, restored";
 
-    /** The names of all the jobs, in the order in which they run. */
+    public static final int RUNS_OF_A_FAILURE = 3;
+
+    /** The names of the three basic jobs, in the order in which they run. */
     public static final List<String> NAMES = List.of(BATCH, STREAMING, FAILING);
 
     /** A main class that runs the streaming job alone, for {@code flink run}. */
@@ -40,6 +43,29 @@ public final class SampleArchives {
 
     /** Writes one archive for each of {@link #NAMES}, in the layout of that version of Flink. */
     public static void write(Flink flink, Path folder) throws IOException, InterruptedException {
+        run(flink, folder, "samples", "");
+    }
+
+    /** Writes those of {@link #NAMES}, of each {@link Trouble}, and of a few {@link Failure}s. */
+    static void writeDemo(Flink flink, Path folder, Path checkpoints)
+            throws IOException, InterruptedException {
+        run(flink, folder, "demo", checkpoints.toAbsolutePath().toString());
+    }
+
+    /** Writes those of {@link #NAMES}, of each {@link Trouble}, and of each {@link Failure}. */
+    public static void writeTroubles(Flink flink, Path folder, Path checkpoints)
+            throws IOException, InterruptedException {
+        run(flink, folder, "troubles", checkpoints.toAbsolutePath().toString());
+    }
+
+    /** Resumes {@link Trouble#RESTARTS} as {@link #RESTORED}. Throws unless it finds its state. */
+    public static void restore(Flink flink, Path folder, String checkpoint)
+            throws IOException, InterruptedException {
+        run(flink, folder, "restore", checkpoint);
+    }
+
+    private static void run(Flink flink, Path folder, String set, String argument)
+            throws IOException, InterruptedException {
         List<Path> classPath = new ArrayList<>(flink.classPath());
         classPath.add(Project.harness());
         List<String> options = new ArrayList<>(Jvm.QUICK_START);
@@ -51,6 +77,7 @@ public final class SampleArchives {
             String main = SampleArchives.class.getPackageName() + ".SampleCluster";
             ProcessBuilder command = Jvm.command(Jvm.CURRENT, options, classPath, main, work);
             command.command().add(Files.createDirectories(folder).toAbsolutePath().toString());
+            command.command().addAll(List.of(set, argument));
             ChildProcess.run(command, ChildProcess.PATIENCE);
         } finally {
             Folders.delete(work);

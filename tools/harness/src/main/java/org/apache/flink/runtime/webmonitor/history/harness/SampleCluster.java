@@ -20,21 +20,79 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.util.ExceptionUtils;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** Runs the sample jobs on a MiniCluster that archives into the folder named by the argument. */
+/**
+ * Runs sample jobs on a MiniCluster. The arguments are the archive folder, then what {@link
+ * SampleArchives} asks for.
+ */
 public final class SampleCluster {
 
-    private SampleCluster() {}
+    private final int port;
+    private final AtomicInteger jobs = new AtomicInteger();
 
-    public static void main(String[] args) throws Exception {
-        Path folder = Path.of(args[0]);
+    private SampleCluster(int port) {
+        this.port = port;
+    }
+
+    public static void main(String[] args) {
+        try {
+            run(Path.of(args[0]), args[1], args[2]);
+            System.exit(0);
+        } catch (Exception e) {
+            System.err.println(ExceptionUtils.stringifyException(e));
+            System.exit(1);
+        }
+    }
+
+    private static void run(Path folder, String set, String argument) throws Exception {
         int earlier = Folders.files(folder).size();
+        boolean isSmall = set.equals("samples") || set.equals("restore");
+        MiniCluster cluster =
+                new MiniCluster(
+                        new MiniClusterConfiguration.Builder()
+                                .setConfiguration(configuration(folder))
+                                .setNumTaskManagers(2)
+                                .setNumSlotsPerTaskManager(isSmall ? 1 : 16)
+                                .build());
+        SampleCluster samples;
+        try {
+            cluster.start();
+            // Through REST, because the MiniCluster's own submit methods differ between versions.
+            samples = new SampleCluster(cluster.getRestAddress().get().getPort());
+            if (set.equals("restore")) {
+                new TroubledJobs(samples).restore(argument);
+            } else {
+                SampleJobs.batch(samples.environment(Map.of()));
+                SampleJobs.streaming(samples.environment(Map.of()));
+                SampleJobs.failing(samples.environment(Map.of()));
+            }
+            if (!isSmall) {
+                samples.runTroubles(Path.of(argument), set.equals("troubles"));
+            }
+        } finally {
+            // An orderly stop waits for the archives.
+            cluster.close();
+        }
+        if (Folders.files(folder).size() - earlier < samples.jobs.get()) {
+            throw new IOException("Flink did not archive every job in " + folder + '.');
+        }
+    }
+
+    private static Configuration configuration(Path folder) {
         Map<String, String> options = new HashMap<>();
         options.put("jobmanager.archive.fs.dir", "file://" + folder);
         options.put("rest.bind-port", "0");
@@ -48,32 +106,72 @@ public final class SampleCluster {
                         "taskmanager.bind-host")) {
             options.put(key, Loopback.HOST);
         }
-        MiniCluster cluster =
-                new MiniCluster(
-                        new MiniClusterConfiguration.Builder()
-                                .setConfiguration(Configuration.fromMap(options))
-                                .setNumTaskManagers(2)
-                                .setNumSlotsPerTaskManager(1)
-                                .build());
-        try {
-            cluster.start();
-            // Through REST, because the MiniCluster's own submit methods differ between versions.
-            int port = cluster.getRestAddress().get().getPort();
-            SampleJobs.batch(environment(port));
-            SampleJobs.streaming(environment(port));
-            SampleJobs.failing(environment(port));
-        } finally {
-            // An orderly stop waits for the archives.
-            cluster.close();
-        }
-        if (Folders.files(folder).size() - earlier < SampleArchives.NAMES.size()) {
-            throw new IOException("Flink did not archive every job in " + folder + '.');
-        }
-        System.exit(0);
+        return Configuration.fromMap(options);
     }
 
-    private static StreamExecutionEnvironment environment(int port) {
-        return StreamExecutionEnvironment.createRemoteEnvironment(Loopback.HOST, port)
+    private void runTroubles(Path checkpoints, boolean withAllFailures) throws Exception {
+        TroubledJobs troubled = new TroubledJobs(this);
+        troubled.runUsualExports();
+        ExecutorService clients = Executors.newCachedThreadPool();
+        List<Callable<Void>> runs = new ArrayList<>();
+        for (Trouble trouble : Trouble.values()) {
+            runs.add(
+                    () -> {
+                        troubled.run(trouble, checkpoints);
+                        return null;
+                    });
+        }
+        for (Failure failure : Failure.values()) {
+            int count =
+                    withAllFailures ? SampleArchives.RUNS_OF_A_FAILURE : 4 - 2 * failure.ordinal();
+            runs.add(
+                    () -> {
+                        for (int run = 0; run < count; run++) {
+                            fail(failure, run);
+                        }
+                        return null;
+                    });
+        }
+        for (Future<Void> run : clients.invokeAll(runs)) {
+            run.get();
+        }
+    }
+
+    private void fail(Failure failure, int run) throws Exception {
+        StreamExecutionEnvironment env = environment(Map.of()).setParallelism(1);
+        env.fromSequence(1, 1)
+                .name("Read")
+                .filter(
+                        record -> {
+                            failure.raise(run);
+                            return true;
+                        })
+                .name("Process")
+                .sinkTo(new DiscardingSink<>())
+                .name("Write");
+        executeToFailure(env, failure.jobName + " #" + (run + 1), Failure.class.getName());
+    }
+
+    /** Returns the environment of one more job. */
+    StreamExecutionEnvironment environment(Map<String, String> options) {
+        jobs.incrementAndGet();
+        Configuration configuration = Configuration.fromMap(options);
+        return StreamExecutionEnvironment.createRemoteEnvironment(
+                        Loopback.HOST, port, configuration)
                 .setParallelism(2);
+    }
+
+    /** Returns once a job has failed with this text in its stack trace. */
+    static void executeToFailure(StreamExecutionEnvironment env, String name, String expected)
+            throws Exception {
+        try {
+            env.execute(name);
+        } catch (Exception e) {
+            if (ExceptionUtils.stringifyException(e).contains(expected)) {
+                return;
+            }
+            throw e;
+        }
+        throw new IllegalStateException("The job that should fail has finished: " + name);
     }
 }

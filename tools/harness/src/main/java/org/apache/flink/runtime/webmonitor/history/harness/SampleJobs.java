@@ -22,7 +22,6 @@ import org.apache.flink.api.common.state.CheckpointListener;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
-import org.apache.flink.util.ExceptionUtils;
 
 /** Three small jobs, in the part of the DataStream API that links on every supported Flink. */
 public final class SampleJobs {
@@ -71,15 +70,7 @@ public final class SampleJobs {
                 .name("Validate")
                 .sinkTo(new DiscardingSink<>())
                 .name("Warehouse");
-        try {
-            env.execute(SampleArchives.FAILING);
-        } catch (Exception e) {
-            if (ExceptionUtils.stringifyException(e).contains(FAILURE)) {
-                return;
-            }
-            throw e;
-        }
-        throw new IllegalStateException("The job that should fail has finished.");
+        SampleCluster.executeToFailure(env, SampleArchives.FAILING, FAILURE);
     }
 
     private static boolean validate(long order) {
