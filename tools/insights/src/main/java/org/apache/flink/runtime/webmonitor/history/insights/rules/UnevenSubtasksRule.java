@@ -78,12 +78,17 @@ final class UnevenSubtasksRule {
             }
             List<Subtask> ran =
                     all.stream()
-                            .filter(subtask -> subtask.execution.hasRun())
+                            .filter(subtask -> isComparable(subtask.execution, vertex))
                             .collect(Collectors.toList());
             if (ran.size() > 1 && vertex.execution.duration >= Rule.MIN_MILLIS) {
                 new UnevenSubtasksRule(job, vertex, ran).judge(diagnosis);
             }
         }
+    }
+
+    /** A subtask that was cut short says nothing of how long its work would have taken. */
+    private static boolean isComparable(Execution run, Vertex vertex) {
+        return run.hasRun() && (run.status.equals("FINISHED") || 2 * run.duration >= vertex.execution.duration);
     }
 
     private void judge(Diagnosis diagnosis) {
@@ -149,21 +154,20 @@ final class UnevenSubtasksRule {
                                 run.readRecords >= run.writeRecords
                                         ? each.readRecords
                                         : each.writeRecords);
-        diagnosis.findings.add(
-                new Finding(
-                        Rule.STRAGGLER,
+        long time = work.applyAsLong(run);
+        long alsoSlow = subtasks.stream().filter(subtask -> subtask != slowest && 2 * work.applyAsLong(subtask.execution) >= time).count();
+diagnosis.findings.add(new Finding(Rule.STRAGGLER,
                         vertex,
                         slowness
                                 + ", with no more data to explain it: "
                                 + Figures.count(records, "record")
                                 + " against "
-                                + Figures.count(usual, "record")
-                                + '.',
+                                + Figures.count(usual, "record") + '.' + (alsoSlow == 0 ? "" : " " + Figures.count(alsoSlow, "other subtask") + " took at least half as long."),
                         "Look at "
                                 + (slowest.host.isEmpty()
                                         ? "its machine"
                                         : "the machine " + slowest.host)
-                                + " for a slow disk, garbage collection or a busy neighbour, and at what the subtask calls. In a batch job, speculative execution works around a slow machine."));
+                                + " for a slow start, a slow disk, garbage collection or a busy neighbour, and at what the subtask calls. In a batch job, speculative execution works around a slow machine."));
     }
 
     /** In a pipeline, the subtasks behind an exchange all end when the slowest before it does. */
