@@ -17,13 +17,103 @@
 package org.apache.flink.runtime.webmonitor.history.insights;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEvent;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
+import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
+import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.RestoreCheck;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.RestoreOptions;
+import org.apache.flink.runtime.webmonitor.history.logs.LogUrlRoute;
+import org.apache.flink.runtime.webmonitor.history.logs.LogsFeature;
+import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
+import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
+import org.apache.flink.runtime.webmonitor.history.search.Pages;
+import org.apache.flink.runtime.webmonitor.history.search.SearchFeature;
+
+import javax.annotation.Nullable;
+
+import java.util.List;
+import java.util.Objects;
 
 /** Failures by cause, pipelines, comparisons, and a report for each job. */
 @Internal
 public final class InsightsFeature implements Feature {
 
+    /** The messages of single jobs may take about 1/N of the heap. */
+    private static final int HEAP_SHARE = 16;
+
+    @Nullable private RestoreCheck restores;
+
     @Override
-    public void install(FeatureContext context) {}
+    public List<ConfigOption<?>> options() {
+        return OptionValues.declaredBy(RestoreOptions.class);
+    }
+
+    @Override
+    public void configure(Configuration configuration, ServerSettings settings) {
+        restores = new RestoreCheck(settings.archiveFolders(), configuration);
+    }
+
+    @Override
+    public void install(FeatureContext context) {
+        ServerParts server = context.server();
+        JobReads reads = new JobReads(server);
+        Digests digests = new Digests(server, reads, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
+        Pipelines pipelines = new Pipelines();
+        server.catalog().addSection(digests);
+        server.catalog()
+                .subscribe(
+                        event -> {
+                            if (event.type() == CatalogEvent.Type.REMOVED) {
+                                digests.forget(event.entry());
+                                pipelines.forget(event.entry());
+                            }
+                        });
+
+        RestApi rest = context.rest();
+        SearchFeature finder = context.feature(SearchFeature.class).orElseThrow();
+        CompatFeature compat = context.feature(CompatFeature.class).orElseThrow();
+        LogUrlRoute logs = context.feature(LogsFeature.class).orElseThrow().links();
+        rest.addRoute(
+                new ListsRoute(
+                        FailureLists.PATH,
+                        new FailureLists(digests, pipelines)::render,
+                        finder.search(),
+                        digests,
+                        rest.cache()));
+        rest.addRoute(
+                new ListsRoute(
+                        PipelineLists.PATH,
+                        new PipelineLists(pipelines)::render,
+                        finder.search(),
+                        digests,
+                        rest.cache()));
+        rest.addRoute(
+                new ReportRoute(
+                        compat,
+                        logs,
+                        pipelines,
+                        new Baselines(digests, reads),
+                        Objects.requireNonNull(restores),
+                        rest.workers()));
+        rest.addRoute(new CompareRoute(compat, pipelines, rest.workers()));
+
+        Pages pages = finder.pages();
+        pages.addFiles(InsightsFeature.class, "pages");
+        pages.addTab("Failures", "failures.html");
+        pages.addTab("Pipelines", "pipelines.html");
+        pages.addJobLink("Report", "report.html?job=");
+        pages.addFailureLink("Jobs with this cause", "failures.html?job=");
+    }
+
+    @Override
+    public void close() {
+        if (restores != null) {
+            restores.close();
+        }
+    }
 }

@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.insights.rules;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.compat.Addresses;
 import org.apache.flink.runtime.webmonitor.history.compat.RootException;
 
 import javax.annotation.Nullable;
@@ -79,6 +80,14 @@ public final class Job {
     /** Returns the exception that ended the job. One that it recovered from did not. */
     public Optional<RootException> failure() {
         return Optional.ofNullable(row().state().equals("FAILED") ? rootException : null);
+    }
+
+    /** Returns the host of the task whose exception ended the job. */
+    public Optional<String> failedHost() {
+        return failure()
+                .flatMap(RootException::endpoint)
+                .map(Addresses::withoutPort)
+                .map(host -> host.replaceAll("^\\[|\\]$", ""));
     }
 
     /** Returns how often the job restarted, at least: Flink keeps a short history. */

@@ -19,6 +19,8 @@ package org.apache.flink.runtime.webmonitor.history.insights.rules;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.compat.Credentials;
 
+import javax.annotation.Nullable;
+
 /** The runs of one source whose names are equal once ids, dates and counters are masked. */
 @Internal
 public final class Pipeline {
@@ -33,5 +35,24 @@ public final class Pipeline {
         this.source = source;
         this.name = VariableParts.ofName(Credentials.mask(jobName));
         this.id = Hashes.of(source + '\0' + name);
+    }
+
+    /** Returns false if a job is surely in another pipeline, in a fraction of the time. */
+    public boolean mayHave(String jobSource, String jobName) {
+        int fixed = name.indexOf(VariableParts.ANY);
+        return jobName.stripLeading().regionMatches(0, name, 0, fixed < 0 ? name.length() : fixed)
+                && source.equals(jobSource);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Pipeline
+                && id == ((Pipeline) other).id
+                && source.equals(((Pipeline) other).source);
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(id);
     }
 }

@@ -88,7 +88,8 @@ final class UnevenSubtasksRule {
 
     /** A subtask that was cut short says nothing of how long its work would have taken. */
     private static boolean isComparable(Execution run, Vertex vertex) {
-        return run.hasRun() && (run.status.equals("FINISHED") || 2 * run.duration >= vertex.execution.duration);
+        return run.hasRun()
+                && (run.status.equals("FINISHED") || 2 * run.duration >= vertex.execution.duration);
     }
 
     private void judge(Diagnosis diagnosis) {
@@ -155,14 +156,28 @@ final class UnevenSubtasksRule {
                                         ? each.readRecords
                                         : each.writeRecords);
         long time = work.applyAsLong(run);
-        long alsoSlow = subtasks.stream().filter(subtask -> subtask != slowest && 2 * work.applyAsLong(subtask.execution) >= time).count();
-diagnosis.findings.add(new Finding(Rule.STRAGGLER,
+        long alsoSlow =
+                subtasks.stream()
+                        .filter(
+                                subtask ->
+                                        subtask != slowest
+                                                && 2 * work.applyAsLong(subtask.execution) >= time)
+                        .count();
+        diagnosis.findings.add(
+                new Finding(
+                        Rule.STRAGGLER,
                         vertex,
                         slowness
                                 + ", with no more data to explain it: "
                                 + Figures.count(records, "record")
                                 + " against "
-                                + Figures.count(usual, "record") + '.' + (alsoSlow == 0 ? "" : " " + Figures.count(alsoSlow, "other subtask") + " took at least half as long."),
+                                + Figures.count(usual, "record")
+                                + '.'
+                                + (alsoSlow == 0
+                                        ? ""
+                                        : " "
+                                                + Figures.count(alsoSlow, "other subtask")
+                                                + " took at least half as long."),
                         "Look at "
                                 + (slowest.host.isEmpty()
                                         ? "its machine"

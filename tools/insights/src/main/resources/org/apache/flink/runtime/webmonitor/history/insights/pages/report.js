@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: Apache-2.0
+
+// One job: why it ended, what went wrong, its logs, and where to restore it from.
+
+import { element } from './dom.js';
+import { dateTime, duration, number } from './format.js';
+import { axis, track } from './insights-charts.js';
+import { card, facts, link, note, parameter, show, showError, stateTag, urlOf } from './insights-page.js';
+import { featureLinks } from './links.js';
+
+/**
+ * @typedef {{url?: string, error?: string}} Log
+ *
+ * @typedef {{
+ *   path: string | null, exists: boolean | null, reason: string | null, type: string, id: number,
+ *   time: number | null, command: string
+ * }} RestorePoint
+ *
+ * @typedef {import('./insights-page.js').Run & {
+ *   source: string, pipeline: string, 'pipeline-name': string, 'last-good-run': string | null,
+ *   lost: boolean, 'summary-only': boolean, 'taskmanager-log'?: Log, 'jobmanager-log': Log,
+ *   failure: {id: string, cause: string, task: string | null, host: string | null, stacktrace: string} | null,
+ *   findings: {rule: string, 'vertex-id': string | null, message: string, advice: string}[],
+ *   'not-checked': {rule: string, reason: string}[],
+ *   restore: RestorePoint & {'state-backend'?: string | null, earlier?: RestorePoint},
+ *   vertices: {id: string, name: string, status: string, parallelism: number, 'start-time': number | null, duration: number | null}[]
+ * }} Report
+ */
+
+/** @type {Record<string, string>} */
+const RULES = {
+  'restart-loop': 'Restart loop',
+  'checkpoint-failures': 'Checkpoint failures',
+  'slower-than-usual': 'Slower than usual',
+  'data-skew': 'Data skew',
+  straggler: 'Straggler',
+  bottleneck: 'Bottleneck',
+};
+
+/**
+ * @param {Report} report
+ * @param {string} tab
+ */
+const inFlink = (report, tab) => `../#/job/completed/${report.jid}/${tab}`;
+
+/** @param {Report} report */
+function summary(report) {
+  const base = report['last-good-run'];
+  return element('section', { class: 'card' },
+    element('div', { class: 'title' }, element('h1', {}, report.name), stateTag(report.lost ? 'LOST' : report.state)),
+    facts([
+      ['Started', dateTime(report['start-time'])],
+      [report.lost ? 'Last seen' : 'Ended', dateTime(report['end-time'])],
+      ['Duration', duration(report.duration ?? -1)],
+      ['Source', report.source],
+      ['Pipeline', link(urlOf('pipelines.html', { id: report.pipeline }), report['pipeline-name'])],
+      ['Job id', element('code', {}, report.jid)],
+    ]),
+    element('p', { class: 'links' },
+      link(inFlink(report, 'overview'), 'Open in Flink\'s UI'),
+      base ? link(urlOf('compare.html', { job: report.jid, base }), 'Compare with the last good run') : '',
+      ...featureLinks('job-link', report.jid).filter((other) => other.pathname !== location.pathname)),
+    report['summary-only'] ? note('Retention has left only a summary of this job.') : '');
+}
+
+/** @param {Report} report */
+function ending(report) {
+  const { failure } = report;
+  if (report.lost) {
+    return [card('Why it ended', element('p', { class: 'verdict' },
+      'Its cluster stopped without writing an archive, as after a kill or the loss of its machine. The end of the JobManager\'s log may say why.'))];
+  }
+  if (!failure) {
+    return report.state === 'FAILED' ? [card('Why it failed', note('The archive names no exception.'))] : [];
+  }
+  return [card('Why it failed',
+    element('p', { class: 'verdict cause' }, failure.cause),
+    facts([['Task', failure.task], ['Host', failure.host]]),
+    element('p', { class: 'links' },
+      link(urlOf('failures.html', { id: failure.id }), 'Jobs with this cause'),
+      link(inFlink(report, 'exceptions'), 'Exception history')),
+    element('details', {}, element('summary', {}, 'Stack trace'), element('pre', { tabindex: '0' }, failure.stacktrace)))];
+}
+
+/** @param {Report} report */
+function findings(report) {
+  const found = report.findings.map((finding) => element('li', { class: 'finding', 'data-rule': finding.rule },
+    element('h3', {}, RULES[finding.rule] ?? finding.rule),
+    element('p', {}, finding.message),
+    note(element('strong', {}, 'Try: '), finding.advice),
+    finding['vertex-id'] ? link(inFlink(report, `overview/${encodeURIComponent(finding['vertex-id'])}/subtasks`), 'Open the vertex') : ''));
+  return card('Findings',
+    found.length ? element('ul', { class: 'findings' }, ...found) : element('p', {}, 'The rules found nothing.'),
+    ...report['not-checked'].map(({ rule, reason }) => note(`${RULES[rule] ?? rule} was not checked. ${reason}`)));
+}
+
+/** @param {string} command */
+function copyable(command) {
+  const code = element('code', {}, command);
+  const button = element('button', { type: 'button', 'aria-live': 'polite' }, 'Copy');
+  button.addEventListener('click', async () => {
+    getSelection()?.selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(command);
+      button.textContent = 'Copied';
+    } catch {
+      // A page that is served over plain HTTP has no clipboard API.
+      button.textContent = document.execCommand('copy') ? 'Copied' : 'Selected';
+    }
+  });
+  return element('div', { class: 'command' }, code, button);
+}
+
+/** @param {RestorePoint} point */
+function restorePoint(point) {
+  const [status, text] = point.exists ? ['EXISTS', 'Exists'] : point.exists === false ? ['FAILED', 'Gone'] : ['UNKNOWN', 'Not checked'];
+  const name = `${point.type === 'savepoint' ? 'Savepoint' : 'Checkpoint'} ${point.id}`;
+  return [
+    element('p', {}, element('strong', {}, name), point.time ? ` of ${dateTime(point.time)} ` : ' ',
+      element('span', { class: 'tag', 'data-state': status }, text)),
+    point.exists === false ? element('p', {}, element('code', {}, point.path ?? '')) : copyable(point.command),
+    point.reason ? note(point.reason) : '',
+  ];
+}
+
+/** @param {Report['restore']} restore */
+function restoring(restore) {
+  if (!restore.path) {
+    return card('Restore from', note(restore.reason ?? ''));
+  }
+  return card('Restore from', ...restorePoint(restore), ...restore.earlier ? restorePoint(restore.earlier) : [],
+    facts([['State backend', restore['state-backend'] ?? null]]));
+}
+
+/** @param {Report} report */
+function logs(report) {
+  /** @type {[string, Log | undefined][]} */
+  const all = [['Log of the TaskManager that threw', report['taskmanager-log']], ['JobManager log', report['jobmanager-log']]];
+  return card('Logs', ...all.map(([title, log]) => {
+    if (!log?.url) {
+      return log ? note(`${title}: ${log.error}`) : '';
+    }
+    const href = /^https?:/i.test(log.url) ? log.url : `../${log.url}`;
+    return element('p', {}, element('a', { href, rel: 'noopener noreferrer' }, title));
+  }));
+}
+
+/** @param {Report} report */
+function timeline(report) {
+  const whole = report['end-time'] - report['start-time'];
+  const rows = report.vertices.map((vertex) => {
+    const rules = report.findings.filter((finding) => finding['vertex-id'] === vertex.id).map(({ rule }) => RULES[rule] ?? rule);
+    const start = vertex['start-time'];
+    return element('li', {},
+      element('div', { class: 'vertex', title: `${vertex.name}\nParallelism ${number(vertex.parallelism)}` },
+        ...rules.map((rule) => element('span', { class: 'tag', 'data-state': 'FINDING' }, rule)), vertex.name),
+      start ? track(vertex.status, start - report['start-time'], vertex.duration ?? 0, whole) : element('div', { class: 'track' }),
+      element('span', { class: 'muted' }, start ? duration(vertex.duration ?? -1) : 'not run'));
+  });
+  const scale = element('li', { 'aria-hidden': 'true' }, element('div', {}), axis('0', duration(Math.round(whole / 2)), duration(whole)));
+  return rows.length ? [card('Timeline', element('ol', { class: 'timeline' }, ...rows, scale))] : [];
+}
+
+/** @param {Report} report */
+function render(report) {
+  document.title = `${report.name} · ${document.title}`;
+  return [
+    summary(report),
+    element('div', { class: 'halves' },
+      element('div', {}, ...ending(report), findings(report)),
+      element('div', {}, restoring(report.restore), logs(report))),
+    ...timeline(report),
+  ];
+}
+
+if (parameter('job')) {
+  show(`api/jobs/${encodeURIComponent(parameter('job'))}/report`, render);
+} else {
+  showError('This address names no job. Open a report from the list of jobs.');
+}
