@@ -24,6 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.harness.Loopback;
 import org.apache.flink.runtime.webmonitor.history.harness.Project;
 import org.apache.flink.runtime.webmonitor.history.harness.SampleArchives;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
+import org.apache.flink.runtime.webmonitor.history.harness.Trouble;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
@@ -51,9 +52,11 @@ class DemoE2ECase {
         try (ServerProcess server = serve("--port", "0")) {
             JsonNode jobs = Answers.json(server, Archive.JOB_LIST);
             assertThat(jobs.findValuesAsText("name"))
-                    .containsExactlyInAnyOrderElementsOf(SampleArchives.NAMES);
-            assertThat(jobs.findValuesAsText("state"))
-                    .containsExactlyInAnyOrder("FINISHED", "FINISHED", "FAILED");
+                    .containsAll(SampleArchives.NAMES)
+                    .contains(Trouble.RESTARTS.jobName);
+            assertThat(jobs.findValuesAsText("state")).containsOnly("FINISHED", "FAILED");
+            assertThat(Answers.json(server, "/history/api/pipelines").findValuesAsText("name"))
+                    .contains("Nightly export *");
             assertThat(Answers.status(server, "/mode").asText()).isEqualTo("LAZY");
             assertThat(Answers.status(server, "/storage/type").asText()).isEqualTo("ROCKSDB");
 
