@@ -115,7 +115,13 @@ final class ExceptionFields {
         if (!present.contains("endpoint")) {
             edits.addField(at, "endpoint", location);
         }
-        if (!present.contains("taskManagerId")) {
+        if (present.contains("taskManagerId")) {
+            return;
+        }
+        JsonSpan archivedId = thrown.get("taskManagerId");
+        if (archivedId != null) {
+            edits.addField(at, "taskManagerId", archivedId);
+        } else {
             ids.find(location.text())
                     .ifPresent(id -> edits.addField(at, "taskManagerId", JsonSpan.quote(id)));
         }

@@ -54,7 +54,12 @@ public final class LogFacts {
             Pattern.compile("container_(?:e\\d+_)?(\\d+_\\d+)_\\d+_\\d+");
 
     private static final JsonPicker HOSTS =
-            picker("taskmanagers", "exceptionHistory", "entries", "concurrentExceptions");
+            picker(
+                    "taskmanagers",
+                    "exceptionHistory",
+                    "entries",
+                    "concurrentExceptions",
+                    "all-exceptions");
     private static final JsonPicker SETTINGS = new JsonPicker(List.of("key", "value"));
 
     private final Map<String, String> clusterConfig = new HashMap<>();
@@ -90,8 +95,9 @@ public final class LogFacts {
             JsonNode settings = Json.tree(entry).path("execution-config").path("user-config");
             settings.fieldNames().forEachRemaining(key -> put(userConfig, key, settings.path(key)));
         } else if (entryName.equals(EXCEPTIONS)) {
-            JsonNode history = HOSTS.read(entryName, entry).path("exceptionHistory");
-            for (JsonNode failure : history.path("entries")) {
+            JsonNode exceptions = HOSTS.read(entryName, entry);
+            exceptions.path("all-exceptions").forEach(one -> addHost(exceptionHosts, one));
+            for (JsonNode failure : exceptions.at("/exceptionHistory/entries")) {
                 addHost(exceptionHosts, failure);
                 failure.path("concurrentExceptions").forEach(one -> addHost(exceptionHosts, one));
             }

@@ -99,27 +99,36 @@ final class SummaryFolder {
     }
 
     private void write(String name, Summary summary) throws IOException {
-        if (isOnS3()) {
-            // An object appears whole. A rename is a copy, which flink-s3-fs-native makes without
-            // the configured encryption.
-            writeFile(name, summary);
-        } else {
-            byte[] unique = (writer + summary.content.digest).getBytes(StandardCharsets.UTF_8);
-            String draft = name + '.' + UUID.nameUUIDFromBytes(unique) + ".tmp";
-            try {
-                writeFile(draft, summary);
-                requireHolds(draft, summary);
-                // The local file system would overwrite what another server has put there.
-                if (!exists(name)
-                        && !folder.fileSystem().rename(pathOf(draft), pathOf(name))
-                        && !exists(name)) {
-                    throw new KeptException("The summary folder refused to rename its summary.");
-                }
-            } finally {
-                folder.fileSystem().delete(pathOf(draft), false);
+        try {
+            if (isOnS3()) {
+                // An object appears whole. A rename is a copy, which flink-s3-fs-native makes
+                // without the configured encryption; and to overwrite, it first deletes.
+                writeFile(name, summary, FileSystem.WriteMode.NO_OVERWRITE);
+            } else {
+                writeThroughDraft(name, summary);
+            }
+        } catch (IOException e) {
+            // If another server was quicker, the read below decides.
+            if (!exists(name)) {
+                throw e;
             }
         }
         requireHolds(name, summary);
+    }
+
+    private void writeThroughDraft(String name, Summary summary) throws IOException {
+        byte[] unique = (writer + summary.content.digest).getBytes(StandardCharsets.UTF_8);
+        String draft = name + '.' + UUID.nameUUIDFromBytes(unique) + ".tmp";
+        try {
+            writeFile(draft, summary, FileSystem.WriteMode.OVERWRITE);
+            requireHolds(draft, summary);
+            // The local file system would overwrite.
+            if (!exists(name) && !folder.fileSystem().rename(pathOf(draft), pathOf(name))) {
+                throw new KeptException("The summary folder refused to rename its summary.");
+            }
+        } finally {
+            folder.fileSystem().delete(pathOf(draft), false);
+        }
     }
 
     private boolean isOnS3() {
@@ -128,9 +137,9 @@ final class SummaryFolder {
                 .startsWith("s3");
     }
 
-    private void writeFile(String name, Summary summary) throws IOException {
-        try (FSDataOutputStream out =
-                folder.fileSystem().create(pathOf(name), FileSystem.WriteMode.OVERWRITE)) {
+    private void writeFile(String name, Summary summary, FileSystem.WriteMode mode)
+            throws IOException {
+        try (FSDataOutputStream out = folder.fileSystem().create(pathOf(name), mode)) {
             out.write(summary.bytes);
             if (!isOnS3()) {
                 sync(out);
@@ -186,14 +195,16 @@ final class SummaryFolder {
         return names;
     }
 
-    /** Removes a leftover. One that may be its run's only summary gets a listed name first. */
+    /** Removes a leftover. One that is whole may be its run's only summary, and is stored first. */
     void tidy(String leftover) throws IOException {
+        if (!exists(leftover)) {
+            return;
+        }
         Optional<Summary> summary = readIfWhole(leftover);
-        if (SET_ASIDE.matcher(leftover).matches()) {
-            store(summary.orElseThrow(() -> new KeptException("It is unreadable.")), false);
-        } else if (summary.isPresent() && summary.get().content.row.origin().isEmpty()) {
-            // Release 0.1.0 wrote this draft, and could delete the archive while it was one.
+        if (summary.isPresent()) {
             store(summary.get(), false);
+        } else if (SET_ASIDE.matcher(leftover).matches()) {
+            throw new KeptException("It is unreadable.");
         }
         folder.fileSystem().delete(pathOf(leftover), false);
     }
