@@ -27,6 +27,7 @@
     <module>tools/tables</module>
     <module>tools/sql</module>
     <module>tools/cli</module>
+    <module>tools/recorder</module>
     <module>tools/harness</module>
     <module>tools/bench</module>
     <module>tools/dist</module>

@@ -26,8 +26,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One run of a job as a gzipped archive, named {@code <job id>-<start time>-<time>-<interval>-<file
- * length>-<cluster>.<running|ended>.json.gz}. Each renewal is a new file. Immutable.
+ * One run of a job as an archive, named {@code <job id>-<start time>-<time>-<interval>-<file
+ * length>-<cluster>.<running|ended>.json}. Each renewal is a new file. Immutable.
  *
  * <p>The archive of a running job already reads as it should if it is the last: SUSPENDED, and
  * ending at the snapshot's time.
@@ -42,7 +42,7 @@ public final class Snapshot {
             Pattern.compile(
                     "([0-9a-f]{32})-"
                             + (Names.NUMBER + '-').repeat(4)
-                            + "([0-9a-f]+)\\.(running|ended)\\.json\\.gz");
+                            + "([0-9a-f]+)\\.(running|ended)\\.json");
 
     public final String jobId;
     public final long startTime;
@@ -122,6 +122,6 @@ public final class Snapshot {
                 + '-'
                 + cluster
                 + (hasEnded ? ".ended" : ".running")
-                + ".json.gz";
+                + ".json";
     }
 }
