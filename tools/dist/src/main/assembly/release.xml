@@ -30,6 +30,15 @@
         <include>*:flink-historyserver-cli</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>plugins/history-recorder</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+      <includes>
+        <include>*:flink-history-recorder</include>
+      </includes>
+    </dependencySet>
   </dependencySets>
 
   <files>
