@@ -18,6 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>${project.groupId}</groupId>
+      <artifactId>flink-historyserver-insights</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>${project.groupId}</groupId>
       <artifactId>flink-historyserver-tables</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 public final class LogPiece {
 
     /** The most bytes of log in one piece, which is what a reader holds in memory. */
-    public static final int MAX_LENGTH = 4 << 20;
+    public static final int MAX_LENGTH = 2 << 20;
 
     private static final Pattern NAME =
             Pattern.compile((Names.NUMBER + '-').repeat(5) + '(' + Names.ESCAPED + ")\\.log\\.gz");

@@ -54,6 +54,10 @@ public final class Recordings {
     public static final String FOLDER = "_recordings";
 
     private static final String VERSION = "v1";
+
+    /** The folders that lead from an archive folder to the snapshots. */
+    public static final List<String> SNAPSHOTS = List.of(FOLDER, VERSION, "snapshots");
+
     private static final Pattern JOB_ID = Pattern.compile("[0-9a-f]{32}");
 
     private final FileSystem fileSystem;
@@ -69,7 +73,7 @@ public final class Recordings {
     }
 
     public Path snapshotFolder() {
-        return new Path(root, "snapshots");
+        return new Path(root, SNAPSHOTS.get(2));
     }
 
     public Path jobFolder(String jobId) {

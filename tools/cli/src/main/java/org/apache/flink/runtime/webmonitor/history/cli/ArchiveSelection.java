@@ -65,15 +65,20 @@ final class ArchiveSelection {
     Set<ArchiveId> jobs() {
         Set<ArchiveId> ids = new LinkedHashSet<>();
         for (String job : jobs) {
-            ArchiveId id = ArchiveId.parse(ArchiveKind.JOB, job.trim()).orElse(null);
-            if (id == null) {
-                throw new CommandException(
-                        ExitCode.USAGE,
-                        "'" + job + "' is not a job id, which has 32 hexadecimal digits.");
-            }
-            ids.add(id);
+            ids.add(parseJobId(job));
         }
         return ids;
+    }
+
+    static ArchiveId parseJobId(String job) {
+        return ArchiveId.parse(ArchiveKind.JOB, job.trim())
+                .orElseThrow(
+                        () ->
+                                new CommandException(
+                                        ExitCode.USAGE,
+                                        "'"
+                                                + job
+                                                + "' is not a job id, which has 32 hexadecimal digits."));
     }
 
     /** Returns the archives of both kinds at the paths, or the jobs' alone, the newest first. */
@@ -137,7 +142,7 @@ final class ArchiveSelection {
         return archives.parallelStream().filter(test).collect(Collectors.toList());
     }
 
-    private static boolean isNamed(ArchiveLocation archive, ArchiveId id) {
+    static boolean isNamed(ArchiveLocation archive, ArchiveId id) {
         return archive.path().getName().regionMatches(true, 0, id.toString(), 0, ArchiveId.LENGTH);
     }
 

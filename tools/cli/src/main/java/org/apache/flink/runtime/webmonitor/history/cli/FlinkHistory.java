@@ -64,6 +64,7 @@ import java.util.Map;
             ExceptionsCommand.class,
             CheckpointsCommand.class,
             ShowCommand.class,
+            LogsCommand.class,
             CheckCommand.class,
             RetentionCommand.class,
             CommandLine.HelpCommand.class

@@ -16,6 +16,18 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import java.util.ArrayList;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+import java.util.TreeMap;
+
 /** The part of one process's log that belongs to one run of a job. Immutable. */
 @Internal
 public final class JobLog {
@@ -53,9 +65,13 @@ public final class JobLog {
         List<Period> others = new ArrayList<>();
         for (List<JobSpan> jobManagers : byRun(spans)) {
             Period period = jobManagers.stream().map(Period::of).reduce(Period::with).orElseThrow();
-            // The last JobManager has the clock of the archive. It notes a job just after its start.
+            // The last JobManager has the clock of the archive. It notes a job just after its
+            // start.
             JobSpan last = jobManagers.get(jobManagers.size() - 1);
-            boolean isThisRun = last.from >= run.from ? last.from <= run.to + 1000 || endTime <= 0 && chosen.isEmpty() : last.to >= run.from;
+            boolean isThisRun =
+                    last.from >= run.from
+                            ? last.from <= run.to + 1000 || endTime <= 0 && chosen.isEmpty()
+                            : last.to >= run.from;
             if (isThisRun) {
                 chosen.addAll(jobManagers);
                 whole = whole.with(period);
@@ -86,7 +102,8 @@ public final class JobLog {
             logs.merge(
                     span.process,
                     new JobLog(span.process, from, to),
-                    (a, b) -> new JobLog(a.process, Math.min(a.from, b.from), Math.max(a.to, b.to)));
+                    (a, b) ->
+                            new JobLog(a.process, Math.min(a.from, b.from), Math.max(a.to, b.to)));
         }
         return List.copyOf(logs.values());
     }
@@ -94,10 +111,17 @@ public final class JobLog {
     /** Returns the spans by their start, without those that a later file has replaced. */
     private static List<JobSpan> latestOfEach(List<JobSpan> spans) {
         Comparator<JobSpan> age =
-                Comparator.<JobSpan>comparingLong(span -> span.to).thenComparing(span -> !span.isOpen).thenComparing(span -> span.isRecovered);
+                Comparator.<JobSpan>comparingLong(span -> span.to)
+                        .thenComparing(span -> !span.isOpen)
+                        .thenComparing(span -> span.isRecovered);
         Map<String, JobSpan> latest = new TreeMap<>();
-        spans.forEach(span -> latest.merge(span.process + " " + span.from, span, BinaryOperator.maxBy(age)));
-        return latest.values().stream().sorted(Comparator.comparingLong(span -> span.from)).collect(Collectors.toList());
+        spans.forEach(
+                span ->
+                        latest.merge(
+                                span.process + " " + span.from, span, BinaryOperator.maxBy(age)));
+        return latest.values().stream()
+                .sorted(Comparator.comparingLong(span -> span.from))
+                .collect(Collectors.toList());
     }
 
     /** Groups the JobManagers' spans: one that recovered the job continues the one before it. */
@@ -116,7 +140,9 @@ public final class JobLog {
 
     /** Returns whether this is the name of the process, its TaskManager id, or its role. */
     public boolean isNamed(String name) {
-        return name.equals(process.toString()) || name.equals(process.id) || name.equals(process.role());
+        return name.equals(process.toString())
+                || name.equals(process.id)
+                || name.equals(process.role());
     }
 
     private static final class Period {

@@ -16,6 +16,14 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
+
+import javax.annotation.Nullable;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+
 /** Reads the lines of a log from a position on. For use by one thread. */
 @Internal
 public final class LineReader {
@@ -41,7 +49,7 @@ public final class LineReader {
         position = Math.max(0, from - LOOK_BACK_BYTES);
         number = log.lineAt(position);
         while (position < from) {
-            read();
+            next();
         }
     }
 
@@ -50,20 +58,11 @@ public final class LineReader {
         return position;
     }
 
-    /** Returns the number of the next line. */
-    long number() {
-        return number;
-    }
-
     public boolean hasNext() {
         return position < end;
     }
 
     public LogLine next() throws IOException {
-        return read();
-    }
-
-    private LogLine read() throws IOException {
         long start = position;
         bytes.reset();
         for (boolean hasEnded = false; !hasEnded && position < log.length(); ) {
@@ -77,6 +76,11 @@ public final class LineReader {
         String text = bytes.toString(StandardCharsets.UTF_8);
         LogLevel own = LogLevel.of(text);
         level = own != null ? own : level;
-        return new LogLine(number++, text.endsWith("\r") ? text.substring(0, text.length() - 1) : text, level, start, position - start > MAX_LINE_BYTES + 1);
+        return new LogLine(
+                number++,
+                text.endsWith("\r") ? text.substring(0, text.length() - 1) : text,
+                level,
+                start,
+                position - start > MAX_LINE_BYTES + 1);
     }
 }

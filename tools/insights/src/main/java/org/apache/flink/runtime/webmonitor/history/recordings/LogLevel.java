@@ -16,6 +16,9 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
+import javax.annotation.Nullable;
+
 /** The levels of a log, the lowest first. */
 @Internal
 public enum LogLevel {
@@ -39,7 +42,8 @@ public enum LogLevel {
             if (c >= 'D' && c <= 'W' && (at == 0 || !Character.isLetter(line.charAt(at - 1)))) {
                 for (LogLevel level : ALL) {
                     int end = at + level.name().length();
-                    if (line.startsWith(level.name(), at) && (end == line.length() || !Character.isLetter(line.charAt(end)))) {
+                    if (line.startsWith(level.name(), at)
+                            && (end == line.length() || !Character.isLetter(line.charAt(end)))) {
                         return level;
                     }
                 }

@@ -16,6 +16,11 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
+import java.util.Locale;
+import javax.annotation.Nullable;
+import java.util.function.Predicate;
+
 /** One line of a log, masked. Immutable. */
 @Internal
 public final class LogLine {
@@ -49,6 +54,7 @@ public final class LogLine {
         String wanted = search.toLowerCase(Locale.ROOT);
         return line ->
                 (lowest == null || (line.level != null && line.level.compareTo(lowest) >= 0))
-                        && (wanted.isEmpty() || line.text.toLowerCase(Locale.ROOT).contains(wanted));
+                        && (wanted.isEmpty()
+                                || line.text.toLowerCase(Locale.ROOT).contains(wanted));
     }
 }

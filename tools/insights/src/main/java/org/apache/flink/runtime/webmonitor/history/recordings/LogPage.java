@@ -16,6 +16,17 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
+
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
 /** Some lines from a stretch of a log, and where to go on. The work for one page is bounded. */
 final class LogPage {
 
@@ -62,6 +73,13 @@ final class LogPage {
         return this;
     }
 
+    /** Fills the page around a line. One that is not there leaves the page no focus. */
+    LogPage aroundLine(long number) throws IOException {
+        around(log.positionOfLine(number));
+        focus = focus == number ? number : 0;
+        return this;
+    }
+
     /** Fills the page with a line, which becomes its focus, and those on both sides. */
     LogPage around(long position) throws IOException {
         moveTo(position);
@@ -83,17 +101,22 @@ final class LogPage {
             Predicate<LogLine> holdsText = line -> line.text.contains(text);
             Optional<LogLine> found = nearest(holdsText, near, false);
             found = found.isPresent() ? found : nearest(holdsText, near, true);
-            found = found.isPresent() || end - near <= EXCEPTION_BYTES ? found : nearest(holdsText, end, false);
+            found =
+                    found.isPresent() || end - near <= EXCEPTION_BYTES
+                            ? found
+                            : nearest(holdsText, end, false);
             if (found.isPresent()) {
                 long position = found.get().position;
-                Optional<LogLine> record = nearest(line -> LogLevel.of(line.text) != null, position + 1, false);
+                Optional<LogLine> record =
+                        nearest(line -> LogLevel.of(line.text) != null, position + 1, false);
                 return around(record.map(line -> line.position).orElse(position));
             }
         }
         return before(near);
     }
 
-    private Optional<LogLine> nearest(Predicate<LogLine> test, long position, boolean isLater) throws IOException {
+    private Optional<LogLine> nearest(Predicate<LogLine> test, long position, boolean isLater)
+            throws IOException {
         LogPage search = new LogPage(log, start, end, test);
         search.moveTo(position);
         if (isLater) {
@@ -128,7 +151,8 @@ final class LogPage {
         int added = 0;
         int chars = 0;
         for (long before = from; before > limit; before -= RecordedLog.BLOCK) {
-            LineReader reader = new LineReader(log, Math.max(start, before - RecordedLog.BLOCK), before);
+            LineReader reader =
+                    new LineReader(log, Math.max(start, before - RecordedLog.BLOCK), before);
             long first = reader.position();
             Deque<LogLine> found = new ArrayDeque<>();
             while (reader.hasNext()) {
@@ -157,22 +181,28 @@ final class LogPage {
                     for (LogLine line : lines) {
                         json.writeStartObject();
                         json.writeNumberField("number", line.number);
-                        json.writeStringField("level", line.level == null ? null : line.level.name());
-                        json.writeStringField("text", line.isCut ? line.text + " [cut]" : line.text);
+                        json.writeStringField(
+                                "level", line.level == null ? null : line.level.name());
+                        json.writeStringField(
+                                "text", line.isCut ? line.text + " [cut]" : line.text);
                         json.writeEndObject();
                     }
                     json.writeEndArray();
                     writeLine(json, "previous", previous);
                     writeLine(json, "next", next);
                     writeLine(json, "focus", focus);
-                    writeLine(json, "kept-from", start == 0 && log.firstLine() > 1 ? log.firstLine() : 0);
+                    writeLine(
+                            json,
+                            "kept-from",
+                            start == 0 && log.firstLine() > 1 ? log.firstLine() : 0);
                     json.writeNumberField("size", end - start);
                     json.writeNumberField("searched", Math.min(to, end) - from);
                     json.writeEndObject();
                 });
     }
 
-    private static void writeLine(JsonGenerator json, String field, long number) throws IOException {
+    private static void writeLine(JsonGenerator json, String field, long number)
+            throws IOException {
         if (number > 0) {
             json.writeNumberField(field, number);
         } else {

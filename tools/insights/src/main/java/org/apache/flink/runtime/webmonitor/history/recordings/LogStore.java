@@ -16,6 +16,32 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import java.time.Duration;
+import java.io.EOFException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import org.apache.flink.util.function.FunctionWithException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.zip.GZIPInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
+import java.util.List;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import java.util.Objects;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
+import java.util.zip.ZipException;
+
 /** The logs of one archive folder. Each call to it has a time limit. Thread-safe; it blocks. */
 @Internal
 public final class LogStore {
@@ -54,7 +80,10 @@ public final class LogStore {
     Future<byte[]> read(ProcessName process, LogPiece piece) {
         return start(
                 recordings -> {
-                    try (InputStream file = ArchiveStreams.open(recordings.fileSystem(), recordings.path(process, piece));
+                    try (InputStream file =
+                                    ArchiveStreams.open(
+                                            recordings.fileSystem(),
+                                            recordings.path(process, piece));
                             InputStream in = new GZIPInputStream(file, 32 << 10)) {
                         byte[] text = new byte[piece.length];
                         // Reading on to the end checks the checksum.
@@ -63,13 +92,16 @@ public final class LogStore {
                         }
                         return text;
                     } catch (ZipException | EOFException e) {
-                        throw new IOException("The piece " + piece + " is damaged: " + e.getMessage());
+                        throw new IOException(
+                                "The piece " + piece + " is damaged: " + e.getMessage());
                     }
                 });
     }
 
     private <T> Future<T> start(FunctionWithException<Recordings, T, IOException> call) {
-        FutureTask<T> task = new FutureTask<>(() -> call.apply(new Recordings(folder.fileSystem(), folder.path())));
+        FutureTask<T> task =
+                new FutureTask<>(
+                        () -> call.apply(new Recordings(folder.fileSystem(), folder.path())));
         executor.execute(task);
         return task;
     }
@@ -78,7 +110,9 @@ public final class LogStore {
         try {
             return call.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException e) {
-            throw new UnavailableException("Cannot read the recordings: " + Texts.describe(Objects.requireNonNullElse(e.getCause(), e)));
+            throw new UnavailableException(
+                    "Cannot read the recordings: "
+                            + Texts.describe(Objects.requireNonNullElse(e.getCause(), e)));
         } catch (TimeoutException e) {
             throw new UnavailableException("The archive folder does not answer.");
         } catch (InterruptedException e) {

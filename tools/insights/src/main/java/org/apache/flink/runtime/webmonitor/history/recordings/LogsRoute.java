@@ -16,16 +16,54 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.compat.Credentials;
+import org.apache.flink.runtime.webmonitor.history.compat.RootException;
+import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
+import org.apache.flink.runtime.webmonitor.history.http.HttpException;
+import org.apache.flink.runtime.webmonitor.history.http.Request;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.rest.CallerView;
+import org.apache.flink.runtime.webmonitor.history.rest.Route;
+import org.apache.flink.runtime.webmonitor.history.util.Pools;
+
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
-import org.apache.flink.util.function.SupplierWithException;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Serves a job's processes, and each one's log as text and as pages of lines. */
 final class LogsRoute implements Route, AutoCloseable {
 
-    private static final Pattern PATH = Pattern.compile("/history/api/jobs/([^/]+)/logs(?:/([^/]+)(/lines)?)?/?");
+    private static final Pattern PATH =
+            Pattern.compile("/history/api/jobs/([^/]+)/logs(?:/([^/]+)(/lines)?)?/?");
 
     /** Each reader holds up to three pieces, and pages and downloads have this many each. */
-    private static final int READERS = (int) Math.max(2, Math.min(32, Runtime.getRuntime().maxMemory() / (20L * LogPiece.MAX_LENGTH)));
+    private static final int READERS =
+            (int)
+                    Math.max(
+                            2,
+                            Math.min(
+                                    32,
+                                    Runtime.getRuntime().maxMemory()
+                                            / (16L * LogPiece.MAX_LENGTH)));
 
     private final Function<ArchiveFolder, LogStore> stores;
     private final boolean masksSecrets;
@@ -48,7 +86,12 @@ final class LogsRoute implements Route, AutoCloseable {
     /** Returns the folder that would hold a job's logs. For a summary it is its archive's. */
     static Optional<ArchiveFolder> folderOf(CatalogEntry job, List<ArchiveFolder> folders) {
         return job.folder().holdsSummaries()
-                ? folders.stream().filter(each -> !each.holdsSummaries() && each.source().equals(job.source())).findFirst()
+                ? folders.stream()
+                        .filter(
+                                each ->
+                                        !each.holdsSummaries()
+                                                && each.source().equals(job.source()))
+                        .findFirst()
                 : Optional.of(job.folder());
     }
 
@@ -58,35 +101,55 @@ final class LogsRoute implements Route, AutoCloseable {
         if (!path.matches()) {
             return Optional.empty();
         }
-        CatalogEntry job = ArchiveId.parse(ArchiveKind.JOB, path.group(1)).flatMap(view::find).filter(CatalogEntry::hasRow).orElse(null);
+        CatalogEntry job =
+                ArchiveId.parse(ArchiveKind.JOB, path.group(1))
+                        .flatMap(view::find)
+                        .filter(CatalogEntry::hasRow)
+                        .orElse(null);
         if (job == null) {
             return Optional.of(
                     (view.hasScannedAll()
                                     ? Response.notFound("There is no such job.")
-                                    : Response.error(HttpResponseStatus.SERVICE_UNAVAILABLE, "The archive folders are still being read."))
+                                    : Response.error(
+                                            HttpResponseStatus.SERVICE_UNAVAILABLE,
+                                            "The archive folders are still being read."))
                             .now());
         }
         Optional<LogStore> store = folderOf(job, view.folders()).map(stores);
         String process = path.group(2);
         boolean isPage = path.group(3) != null;
-        boolean needsException = job.row().state().equals("FAILED") && (process == null || request.parameter("at").contains("exception"));
+        boolean needsException =
+                job.row().state().equals("FAILED")
+                        && (process == null || request.parameter("at").contains("exception"));
         // The logs are worth most when the archive is damaged, so they do not depend on it.
         CompletableFuture<Optional<RootException>> exception =
                 needsException
-                        ? view.read(job.runId(), archive -> RootException.of(archive::read)).handle((read, failure) -> failure == null ? read.flatMap(found -> found) : Optional.empty())
+                        ? view.read(job.runId(), archive -> RootException.of(archive::read))
+                                .handle(
+                                        (read, failure) ->
+                                                failure == null
+                                                        ? read.flatMap(found -> found)
+                                                        : Optional.empty())
                         : CompletableFuture.completedFuture(Optional.empty());
         return Optional.of(
                 exception.thenApplyAsync(
                         root -> {
                             try {
-                                List<JobLog> logs = store.isPresent() ? store.get().logsOf(job.row()) : List.of();
+                                List<JobLog> logs =
+                                        store.isPresent()
+                                                ? store.get().logsOf(job.row())
+                                                : List.of();
                                 if (process == null) {
                                     return list(job, logs, root);
                                 }
                                 // Of several JobManagers, the last has ended the job.
-                                Optional<JobLog> part = logs.stream().filter(log -> log.isNamed(process)).reduce((first, second) -> second);
+                                Optional<JobLog> part =
+                                        logs.stream()
+                                                .filter(log -> log.isNamed(process))
+                                                .reduce((first, second) -> second);
                                 if (part.isEmpty()) {
-                                    return Response.notFound("No log of this process was recorded for the job.");
+                                    return Response.notFound(
+                                            "No log of this process was recorded for the job.");
                                 }
                                 return log(request, store.orElseThrow(), part.get(), isPage, root);
                             } catch (IOException e) {
@@ -96,7 +159,8 @@ final class LogsRoute implements Route, AutoCloseable {
                         readers));
     }
 
-    private static Response list(CatalogEntry job, List<JobLog> logs, Optional<RootException> root) {
+    private static Response list(
+            CatalogEntry job, List<JobLog> logs, Optional<RootException> root) {
         String thrower = root.flatMap(RootException::taskManagerId).orElse("");
         return Response.json(
                 json -> {
@@ -108,7 +172,9 @@ final class LogsRoute implements Route, AutoCloseable {
                         json.writeStringField("role", log.process.role());
                         json.writeStringField("id", log.process.id);
                         json.writeNumberField("start-time", log.process.startTime);
-                        json.writeBooleanField("threw", !log.process.isJobManager && log.process.id.equals(thrower));
+                        json.writeBooleanField(
+                                "threw",
+                                !log.process.isJobManager && log.process.id.equals(thrower));
                         json.writeEndObject();
                     }
                     json.writeEndArray();
@@ -121,8 +187,15 @@ final class LogsRoute implements Route, AutoCloseable {
                 });
     }
 
-    private Response log(Request request, LogStore store, JobLog part, boolean isPage, Optional<RootException> root) throws IOException {
-        boolean isWhole = oneOf(request, "whole", List.of("true", "false")).equals(Optional.of("true"));
+    private Response log(
+            Request request,
+            LogStore store,
+            JobLog part,
+            boolean isPage,
+            Optional<RootException> root)
+            throws IOException {
+        boolean isWhole =
+                oneOf(request, "whole", List.of("true", "false")).equals(Optional.of("true"));
         RecordedLog log = store.open(part.process, masksSecrets);
         if (log.length() == 0) {
             return Response.notFound("This log has expired, or was never shipped.");
@@ -141,7 +214,8 @@ final class LogsRoute implements Route, AutoCloseable {
                 .with("X-Content-Type-Options", "nosniff");
     }
 
-    private void download(RecordedLog log, long from, long count, OutputStream out) throws IOException {
+    private void download(RecordedLog log, long from, long count, OutputStream out)
+            throws IOException {
         try {
             if (!downloads.tryAcquire(10, TimeUnit.SECONDS)) {
                 throw new UnavailableException("Too many logs are being downloaded.");
@@ -151,14 +225,17 @@ final class LogsRoute implements Route, AutoCloseable {
             throw new InterruptedIOException();
         }
         try {
-            log.copy(from, from + count, out);
+            log.stream(from, from + count).transferTo(out);
         } finally {
             downloads.release();
         }
     }
 
-    private static LogPage page(Request request, RecordedLog log, long start, long end, Optional<RootException> root) throws IOException {
-        List<String> levels = Arrays.stream(LogLevel.values()).map(Enum::name).collect(Collectors.toList());
+    private static LogPage page(
+            Request request, RecordedLog log, long start, long end, Optional<RootException> root)
+            throws IOException {
+        List<String> levels =
+                Arrays.stream(LogLevel.values()).map(Enum::name).collect(Collectors.toList());
         LogLevel level = oneOf(request, "level", levels).map(LogLevel::valueOf).orElse(null);
         String search = request.parameter("q").stream().findFirst().orElse("");
         LogPage page = new LogPage(log, start, end, LogLine.filter(search, level));
@@ -175,7 +252,8 @@ final class LogsRoute implements Route, AutoCloseable {
         String at = oneOf(request, "at", List.of("start", "end", "exception")).orElse("start");
         if (at.equals("exception") && root.isPresent()) {
             long time = root.get().timestamp().orElse(Long.MAX_VALUE - 1);
-            return page.aroundException(time, List.of(unmaskedStart(root.get().cause()), " to FAILED"));
+            return page.aroundException(
+                    time, List.of(unmaskedStart(root.get().cause()), " to FAILED"));
         }
         return at.equals("start") ? page.from(start) : page.before(end);
     }
@@ -183,7 +261,8 @@ final class LogsRoute implements Route, AutoCloseable {
     /** Returns the start of a cause, as far as it reads the same in a masked log. */
     private static String unmaskedStart(String cause) {
         int mask = Credentials.mask(cause).indexOf('*');
-        return cause.substring(0, Math.min(Math.min(cause.length(), 80), mask < 0 ? cause.length() : mask));
+        return cause.substring(
+                0, Math.min(Math.min(cause.length(), 80), mask < 0 ? cause.length() : mask));
     }
 
     private static Optional<String> oneOf(Request request, String name, List<String> choices) {
@@ -194,7 +273,14 @@ final class LogsRoute implements Route, AutoCloseable {
                                 choices.stream()
                                         .filter(value.trim()::equalsIgnoreCase)
                                         .findFirst()
-                                        .orElseThrow(() -> HttpException.badRequest("'" + name + "' must be one of " + String.join(", ", choices) + '.')));
+                                        .orElseThrow(
+                                                () ->
+                                                        HttpException.badRequest(
+                                                                "'"
+                                                                        + name
+                                                                        + "' must be one of "
+                                                                        + String.join(", ", choices)
+                                                                        + '.')));
     }
 
     /** Returns a parameter's number, or -1 if it is not given. */

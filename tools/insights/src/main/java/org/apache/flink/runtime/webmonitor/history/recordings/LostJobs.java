@@ -16,6 +16,35 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
+import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import javax.annotation.Nullable;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BinaryOperator;
+
 /**
  * Puts the snapshots of one archive folder into the catalog: those of runs that have ended, and
  * those that have gone three intervals without renewal. A real archive of the same run outranks
@@ -94,14 +123,26 @@ final class LostJobs {
             update(found, start);
             folder.notices().clear(NOTICE);
         } catch (IOException | RuntimeException e) {
-            folder.notices().raise(NOTICE, "Its recordings cannot be listed, so lost jobs may be missing: " + Texts.describe(e));
+            folder.notices()
+                    .raise(
+                            NOTICE,
+                            "Its recordings cannot be listed, so lost jobs may be missing: "
+                                    + Texts.describe(e));
             LOG.debug("The failure in full:", e);
         }
     }
 
     private void update(Map<Snapshot, Long> found, long listingStart) {
         Map<String, Snapshot> latest = new HashMap<>();
-        found.keySet().forEach(each -> latest.merge(each.run(), each, BinaryOperator.maxBy(Comparator.comparingLong(snapshot -> snapshot.time))));
+        found.keySet()
+                .forEach(
+                        each ->
+                                latest.merge(
+                                        each.run(),
+                                        each,
+                                        BinaryOperator.maxBy(
+                                                Comparator.comparingLong(
+                                                        snapshot -> snapshot.time))));
         long now = server.clock().millis();
         Map<String, Run> earlier = new HashMap<>(runs);
         runs.clear();
@@ -114,7 +155,10 @@ final class LostJobs {
                 earlier.remove(snapshot.run());
             } else {
                 long patience = MISSED_INTERVALS * snapshot.interval;
-                boolean isOld = known == null && now - Math.max(snapshot.time, fileTime) > patience + MAX_SKEW_MILLIS;
+                boolean isOld =
+                        known == null
+                                && now - Math.max(snapshot.time, fileTime)
+                                        > patience + MAX_SKEW_MILLIS;
                 run = new Run(snapshot, snapshot.hasEnded || isOld ? 0 : now + patience);
             }
             runs.put(snapshot.run(), run);
@@ -141,16 +185,26 @@ final class LostJobs {
             for (String name : Recordings.SNAPSHOTS) {
                 directory = directory.child(name);
             }
-            entry = new CatalogEntry(folder, ArchiveFile.snapshot(directory, run.snapshot.toString(), id, run.snapshot.fileLength, fileTime));
+            entry =
+                    new CatalogEntry(
+                            folder,
+                            ArchiveFile.snapshot(
+                                    directory,
+                                    run.snapshot.toString(),
+                                    id,
+                                    run.snapshot.fileLength,
+                                    fileTime));
             run.entry = entry;
             catalog.add(entry, null);
         }
-        if (entry.hasRow() || entry.isRemoved() || entry.failure().filter(failure -> !failure.isTransient()).isPresent()) {
+        if (entry.hasRow()
+                || entry.isRemoved()
+                || entry.failure().filter(failure -> !failure.isTransient()).isPresent()) {
             return;
         }
-        try (ArchiveReader reader = ArchiveReader.open(entry.file(), server.limits())) {
-            catalog.headRead(entry, reader.row());
-            catalog.typeRead(entry, JobType.read(reader));
+        try {
+            catalog.headRead(entry, ListRow.read(entry.file(), server.limits()));
+            catalog.typeRead(entry, JobType.read(entry.file(), server.limits()));
         } catch (ArchiveException e) {
             catalog.readFailed(entry, e);
         }

@@ -16,6 +16,20 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.Future;
+import java.util.function.IntPredicate;
+
 /**
  * The pieces of a log as one unmasked text, with positions from 0. Small pieces are fetched
  * together, in segments, of which the last two are held. For use by one thread.
@@ -41,7 +55,9 @@ final class Pieces {
         starts = new long[pieces.size() + 1];
         for (int i = 0; i < pieces.size(); i++) {
             starts[i + 1] = starts[i] + pieces.get(i).length;
-            if (i == 0 || pieces.get(i).offset != pieces.get(i - 1).end() || starts[i + 1] - starts[segments.last()] > LogPiece.MAX_LENGTH) {
+            if (i == 0
+                    || pieces.get(i).offset != pieces.get(i - 1).end()
+                    || starts[i + 1] - starts[segments.last()] > LogPiece.MAX_LENGTH) {
                 segments.add(i);
             }
         }
@@ -76,6 +92,10 @@ final class Pieces {
             }
         }
         return low;
+    }
+
+    void release() {
+        held.clear();
     }
 
     byte[] read(long from, long to) throws IOException {
@@ -128,7 +148,12 @@ final class Pieces {
             for (int i = 0; i < parts.size() && parts.get(i).offset <= at; i++) {
                 LogPiece piece = parts.get(i);
                 int count = (int) (Math.min(to, piece.end()) - at);
-                System.arraycopy(store.await(reads.get(i)), (int) (at - piece.offset), text, (int) (at - from), count);
+                System.arraycopy(
+                        store.await(reads.get(i)),
+                        (int) (at - piece.offset),
+                        text,
+                        (int) (at - from),
+                        count);
                 at += count;
             }
             if (at < to) {

@@ -16,6 +16,17 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogTimes;
+import org.apache.flink.runtime.webmonitor.history.compat.Credentials;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+
 /**
  * A process's log, in which a time or a line is found from the pieces' names and one piece's text.
  * Positions count bytes from the oldest that is kept. For use by one thread.
@@ -60,7 +71,9 @@ public final class RecordedLog {
 
     /** Returns where a job's part ends. */
     public long endOf(JobLog part) throws IOException {
-        return part.to == Long.MAX_VALUE ? length() : Math.max(startOf(part), positionAfter(part.to));
+        return part.to == Long.MAX_VALUE
+                ? length()
+                : Math.max(startOf(part), positionAfter(part.to));
     }
 
     /** Returns the start of the first line of this time or later. */
@@ -115,10 +128,7 @@ public final class RecordedLog {
 
     /** Returns where a line starts, or the nearest end of the log. */
     long positionOfLine(long number) throws IOException {
-        if (number <= firstLine()) {
-            return 0;
-        }
-        if (length() == 0) {
+        if (length() == 0 || number <= firstLine()) {
             return 0;
         }
         int index = pieces.last(each -> pieces.piece(each).line < number);
@@ -130,15 +140,35 @@ public final class RecordedLog {
         return pieces.start(index) + Math.min(at, text.length);
     }
 
-    /** Writes the text between two positions. */
-    public void copy(long from, long to, OutputStream out) throws IOException {
-        for (long at = from; at < to; ) {
-            int offset = (int) (at % BLOCK);
-            byte[] text = block(at - offset);
-            int count = (int) Math.min(to - at, text.length - offset);
-            out.write(text, offset, count);
-            at += count;
-        }
+    /** Returns the text between two positions. */
+    public InputStream stream(long from, long to) {
+        return new InputStream() {
+            private long at = from;
+
+            @Override
+            public int read() throws IOException {
+                byte[] one = new byte[1];
+                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+            }
+
+            @Override
+            public int read(byte[] target, int targetOffset, int length) throws IOException {
+                if (at >= to) {
+                    return length == 0 ? 0 : -1;
+                }
+                int offset = (int) (at % BLOCK);
+                byte[] text = block(at - offset);
+                int count = (int) Math.min(Math.min(to - at, length), text.length - offset);
+                System.arraycopy(text, offset, target, targetOffset, count);
+                at += count;
+                return count;
+            }
+        };
+    }
+
+    /** Frees the text that is held, for a download that may have to wait its turn. */
+    void release() {
+        pieces.release();
     }
 
     /** Returns the block that starts at a multiple of {@link #BLOCK}. It must not be changed. */
@@ -147,7 +177,11 @@ public final class RecordedLog {
             long end = Math.min(length(), start + BLOCK);
             long from = masksSecrets ? Math.max(0, start - CONTEXT) : start;
             byte[] text = pieces.read(from, masksSecrets ? Math.min(length(), end + CONTEXT) : end);
-            block = masksSecrets ? Arrays.copyOfRange(mask(text), (int) (start - from), (int) (end - from)) : text;
+            block =
+                    masksSecrets
+                            ? Arrays.copyOfRange(
+                                    mask(text), (int) (start - from), (int) (end - from))
+                            : text;
             blockStart = start;
         }
         return block;

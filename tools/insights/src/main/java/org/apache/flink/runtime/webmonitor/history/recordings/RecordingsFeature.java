@@ -16,6 +16,26 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
+import java.util.concurrent.ConcurrentHashMap;
+import java.time.Duration;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
+import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
+import org.apache.flink.runtime.webmonitor.history.scan.FolderEvent;
+import java.util.function.Function;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.logs.LogsFeature;
+import java.util.Map;
+import org.apache.flink.runtime.webmonitor.history.logs.NoLogUrlException;
+import javax.annotation.Nullable;
+import java.util.Optional;
+import org.apache.flink.runtime.webmonitor.history.search.SearchFeature;
+import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
+import java.nio.charset.StandardCharsets;
+import java.net.URLEncoder;
+
 /** Lost jobs, and the log viewer. A folder without recordings costs nothing. */
 @Internal
 public final class RecordingsFeature implements Feature {
@@ -33,16 +53,29 @@ public final class RecordingsFeature implements Feature {
     public void install(FeatureContext context) {
         ServerParts server = context.server();
         server.scanner().subscribe(event -> folderChanged(event, server));
-        context.repeat(Duration.ofSeconds(1), () -> lostJobs.values().forEach(LostJobs::refreshIfDue));
+        context.repeat(
+                Duration.ofSeconds(1), () -> lostJobs.values().forEach(LostJobs::refreshIfDue));
 
         Function<ArchiveFolder, LogStore> newStore =
-                folder -> new LogStore(folder.root(), server.scanner().newLane(folder, FETCHES_PER_FOLDER), TIMEOUT);
-        boolean masksSecrets = context.feature(CompatFeature.class).map(CompatFeature::masksSecrets).orElse(true);
+                folder ->
+                        new LogStore(
+                                folder.root(),
+                                server.scanner().newLane(folder, FETCHES_PER_FOLDER),
+                                TIMEOUT);
+        boolean masksSecrets =
+                context.feature(CompatFeature.class).map(CompatFeature::masksSecrets).orElse(true);
         route = new LogsRoute(folder -> stores.computeIfAbsent(folder, newStore), masksSecrets);
         context.rest().addRoute(route);
 
-        context.feature(SearchFeature.class).ifPresent(search -> search.pages().addFiles(RecordingsFeature.class, "pages"));
-        context.feature(LogsFeature.class).ifPresent(logs -> logs.links().setViewer((job, taskManagerId) -> link(job.source(), taskManagerId, server)));
+        context.feature(SearchFeature.class)
+                .ifPresent(search -> search.pages().addFiles(RecordingsFeature.class, "pages"));
+        context.feature(LogsFeature.class)
+                .ifPresent(
+                        logs ->
+                                logs.links()
+                                        .setViewer(
+                                                (job, taskManagerId) ->
+                                                        link(job.source(), taskManagerId, server)));
     }
 
     private void folderChanged(FolderEvent event, ServerParts server) {
@@ -50,17 +83,25 @@ public final class RecordingsFeature implements Feature {
         if (event.kind() == FolderEvent.Kind.REMOVED) {
             stores.remove(folder);
             Optional.ofNullable(lostJobs.remove(folder)).ifPresent(LostJobs::clear);
-        } else if (event.kind() == FolderEvent.Kind.SCANNED && (folder.hasRecordings() || lostJobs.containsKey(folder))) {
+        } else if (event.kind() == FolderEvent.Kind.SCANNED
+                && (folder.hasRecordings() || lostJobs.containsKey(folder))) {
             lostJobs.computeIfAbsent(folder, any -> new LostJobs(folder, server)).refresh();
         }
     }
 
-    private static String link(CatalogEntry job, @Nullable String taskManagerId, ServerParts server) throws NoLogUrlException {
-        if (LogsRoute.folderOf(job, server.scanner().folders()).filter(ArchiveFolder::hasRecordings).isEmpty()) {
-            throw new NoLogUrlException("No log URL pattern is set, and this job's cluster did not run the recorder.");
+    private static String link(CatalogEntry job, @Nullable String taskManagerId, ServerParts server)
+            throws NoLogUrlException {
+        if (LogsRoute.folderOf(job, server.scanner().folders())
+                .filter(ArchiveFolder::hasRecordings)
+                .isEmpty()) {
+            throw new NoLogUrlException(
+                    "No log URL pattern is set, and this job's cluster did not run the recorder.");
         }
         String process = taskManagerId == null ? "jobmanager" : taskManagerId;
-        return "history/logs.html?job=" + job.runId() + "&process=" + URLEncoder.encode(process, StandardCharsets.UTF_8);
+        return "history/logs.html?job="
+                + job.runId()
+                + "&process="
+                + URLEncoder.encode(process, StandardCharsets.UTF_8);
     }
 
     @Override

@@ -42,10 +42,13 @@ import java.util.zip.GZIPOutputStream;
 final class PieceWriter {
 
     /** The most small pieces that are left unmerged. */
-    static final int MAX_SMALL_PIECES = 100;
+    static final int MAX_SMALL_PIECES = 64;
 
     /** So few pieces are large enough as they are. */
-    private static final int FEW_PIECES = 4;
+    private static final int FEW_PIECES = 2;
+
+    /** Pieces are deleted a few at a time, so that the next one is not late. */
+    private static final int MAX_DELETIONS = 8;
 
     private final Store store;
     private final ProcessName process;
@@ -134,8 +137,7 @@ final class PieceWriter {
         while (!full.isEmpty() && end - full.getFirst().offset > maxBytes) {
             toDelete.add(full.removeFirst());
         }
-        // A few at a time, so that the next piece is not late.
-        for (int i = 0; i < 2 * FEW_PIECES && !toDelete.isEmpty(); i++) {
+        for (int i = 0; i < MAX_DELETIONS && !toDelete.isEmpty(); i++) {
             // One that a store refuses to delete is left to retention.
             LogPiece piece = toDelete.removeFirst();
             store.delete(recordings -> recordings.path(process, piece));

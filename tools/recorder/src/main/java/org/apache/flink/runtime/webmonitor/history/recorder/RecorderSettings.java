@@ -16,8 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.recorder;
 
-import java.util.UUID;
-
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.configuration.HighAvailabilityOptions;
@@ -33,6 +31,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.function.Function;
 
 /** The reporter's options, and what the recorder needs of Flink's. */

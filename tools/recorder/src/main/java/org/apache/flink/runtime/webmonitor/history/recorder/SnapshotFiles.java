@@ -16,12 +16,11 @@
 
 package org.apache.flink.runtime.webmonitor.history.recorder;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
-
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonParser;

@@ -133,8 +133,11 @@ final class Snapshots {
             }
         }
         for (Followed each : due) {
-try { write(each, start); } catch (Store.UnavailableException e) {
-LOG.debug("The snapshot of {} is left to the next pass.", each.job.id, e); }
+            try {
+                write(each, start);
+            } catch (Store.UnavailableException e) {
+                LOG.debug("The snapshot of {} is left to the next pass.", each.job.id, e);
+            }
         }
         if (!due.isEmpty()) {
             lastPassMillis = clock.millis() - start;

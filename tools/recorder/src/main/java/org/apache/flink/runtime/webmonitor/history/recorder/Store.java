@@ -67,7 +67,8 @@ final class Store {
     /**
      * Creates a store, without touching it.
      *
-     * @param patience how long a call may take, and how long none must fail for an outage to be over
+     * @param patience how long a call may take, and how long none must fail for an outage to be
+     *     over
      */
     Store(Path folder, Duration patience, Clock clock) {
         this.patience = patience.toMillis();
@@ -139,7 +140,7 @@ final class Store {
     }
 
     private void warn(String cause) {
- lastFailure = clock.millis();
+        lastFailure = clock.millis();
         if (hasWarned.compareAndSet(false, true)) {
             LOG.warn(
                     "The history recorder cannot write to {}, and will catch up later. {}",
