@@ -16,17 +16,18 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
-import java.util.ArrayList;
-import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
-import java.util.Comparator;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 
 /** The part of one process's log that belongs to one run of a job. Immutable. */
 @Internal
@@ -59,7 +60,8 @@ public final class JobLog {
      */
     public static List<JobLog> of(List<JobSpan> all, long startTime, long endTime) {
         List<JobSpan> spans = latestOfEach(all);
-        Period run = new Period(startTime, Math.max(startTime, endTime));
+        Period run =
+                new Period(startTime, endTime >= startTime ? endTime : startTime + SKEW_MILLIS);
         Period whole = run;
         List<JobSpan> chosen = new ArrayList<>();
         List<Period> others = new ArrayList<>();
@@ -68,10 +70,7 @@ public final class JobLog {
             // The last JobManager has the clock of the archive. It notes a job just after its
             // start.
             JobSpan last = jobManagers.get(jobManagers.size() - 1);
-            boolean isThisRun =
-                    last.from >= run.from
-                            ? last.from <= run.to + 1000 || endTime <= 0 && chosen.isEmpty()
-                            : last.to >= run.from;
+            boolean isThisRun = last.from <= run.to + 1000 && last.to >= run.from;
             if (isThisRun) {
                 chosen.addAll(jobManagers);
                 whole = whole.with(period);
@@ -93,10 +92,12 @@ public final class JobLog {
             long from = Math.min(span.from, whole.from);
             long to = span.isOpen ? Long.MAX_VALUE : Math.max(span.to, whole.to);
             // A TaskManager that outlives its JobManager may have one span for several runs.
+            Period arrival = new Period(span.from, span.from);
             for (Period other : others) {
-                if (other.gapTo(Period.of(span)) == 0) {
-                    from = other.from < whole.from ? whole.from : from;
-                    to = other.from > whole.from ? Math.min(to, other.from) : to;
+                if (other.from < whole.from && other.gapTo(arrival) < whole.gapTo(arrival)) {
+                    from = whole.from;
+                } else if (other.from > whole.from && span.to >= other.from) {
+                    to = Math.min(to, other.from);
                 }
             }
             logs.merge(

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
 import org.apache.flink.annotation.Internal;
+
 import javax.annotation.Nullable;
 
 /** The levels of a log, the lowest first. */

@@ -17,8 +17,10 @@
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
 import org.apache.flink.annotation.Internal;
-import java.util.Locale;
+
 import javax.annotation.Nullable;
+
+import java.util.Locale;
 import java.util.function.Predicate;
 
 /** One line of a log, masked. Immutable. */

@@ -16,30 +16,31 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
-import java.time.Duration;
-import java.io.EOFException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executor;
-import org.apache.flink.util.function.FunctionWithException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
-import java.util.List;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
-import java.util.Objects;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
+import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
+import org.apache.flink.util.function.FunctionWithException;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** The logs of one archive folder. Each call to it has a time limit. Thread-safe; it blocks. */

@@ -16,25 +16,27 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.compat.CompatFeature;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
-import org.apache.flink.runtime.webmonitor.history.scan.FolderEvent;
-import java.util.function.Function;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.logs.LogsFeature;
-import java.util.Map;
 import org.apache.flink.runtime.webmonitor.history.logs.NoLogUrlException;
-import javax.annotation.Nullable;
-import java.util.Optional;
-import org.apache.flink.runtime.webmonitor.history.search.SearchFeature;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
-import java.nio.charset.StandardCharsets;
+import org.apache.flink.runtime.webmonitor.history.scan.FolderEvent;
+import org.apache.flink.runtime.webmonitor.history.search.SearchFeature;
+
+import javax.annotation.Nullable;
+
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** Lost jobs, and the log viewer. A folder without recordings costs nothing. */
 @Internal

@@ -16,12 +16,14 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
-import java.util.List;
 import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+
 import org.junit.jupiter.api.Test;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,7 +42,7 @@ class JobLogTest {
 
         assertThat(idsOf(0, 60 * MINUTE)).containsExactly("jm1", "late");
         assertThat(idsOf(62 * MINUTE - 300, 70 * MINUTE)).containsExactly("jm2", "behind");
-        assertThat(idsOf(-90 * MINUTE, -80 * MINUTE)).isEmpty();
+        assertThat(idsOf(80 * MINUTE, 90 * MINUTE)).isEmpty();
     }
 
     @Test
@@ -72,10 +74,18 @@ class JobLogTest {
     }
 
     private void span(String id, long from, long to, boolean isOpen, boolean isRecovered) {
-        spans.add(new JobSpan(new ProcessName(id.startsWith("jm"), id, 1), from, to, isOpen, isRecovered));
+        spans.add(
+                new JobSpan(
+                        new ProcessName(id.startsWith("jm"), id, 1),
+                        from,
+                        to,
+                        isOpen,
+                        isRecovered));
     }
 
     private List<String> idsOf(long start, long end) {
-        return JobLog.of(spans, start, end).stream().map(log -> log.process.id).collect(Collectors.toList());
+        return JobLog.of(spans, start, end).stream()
+                .map(log -> log.process.id)
+                .collect(Collectors.toList());
     }
 }

@@ -16,26 +16,28 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import java.time.Duration;
 import org.apache.flink.runtime.webmonitor.history.FaultyFolder;
-import java.nio.file.Files;
-import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
 
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -58,16 +60,30 @@ class LogsITCase {
     @BeforeAll
     static void record() throws Exception {
         for (int n = 1; n <= 20_000; n++) {
-            String text = n % 1000 == 0 ? "ERROR com.shop.Db - down" : "INFO  com.shop.Db - WARN " + n + " at jdbc:mysql://db/shop?password=" + SECRET + "&a=" + "b".repeat(n % 300);
-            LINES.add(n % 1000 == 1 && n > 1 ? "\tjava.io.IOException: No route " + n / 10_000 + '\n' : TestRecordings.line(ZERO + n, text));
+            String text =
+                    n % 1000 == 0
+                            ? "ERROR com.shop.Db - down"
+                            : "INFO  com.shop.Db - WARN "
+                                    + n
+                                    + " at jdbc:mysql://db/shop?password="
+                                    + SECRET
+                                    + "&a="
+                                    + "b".repeat(n % 300);
+            LINES.add(
+                    n % 1000 == 1 && n > 1
+                            ? "\tjava.io.IOException: No route " + n / 10_000 + '\n'
+                            : TestRecordings.line(ZERO + n, text));
         }
         recordings = new TestRecordings(folder);
         recordings.log(PROCESS, String.join("", LINES), 70_001);
         recordings.span(1, PROCESS, ZERO + 5002, ZERO + 14_000, "closed");
         TestArchive job = TestArchive.job(1).state("FAILED");
         job.row().put("start-time", ZERO + 5002).put("end-time", ZERO + 14_999);
-        job.entry("/exceptions", "{\"exceptionHistory\":{\"entries\":[{\"timestamp\":" + (ZERO + 12_500)
-                + ",\"stacktrace\":\"Outer\\nCaused by: java.io.IOException: No route 1\",\"endpoint\":\"node7:1\",\"taskManagerId\":\"node7:4000-ab\"}]}}");
+        job.entry(
+                "/exceptions",
+                "{\"exceptionHistory\":{\"entries\":[{\"timestamp\":"
+                        + (ZERO + 12_500)
+                        + ",\"stacktrace\":\"Outer\\nCaused by: java.io.IOException: No route 1\",\"endpoint\":\"node7:1\",\"taskManagerId\":\"node7:4000-ab\"}]}}");
         job.writeTo(folder);
         TestArchive.job(2).writeTo(folder);
         faulty = new FaultyFolder(folder);
@@ -80,26 +96,39 @@ class LogsITCase {
     }
 
     private static String masked(int first, int last) {
-        return String.join("", LINES.subList(first - 1, last)).replace(SECRET, "*".repeat(SECRET.length()));
+        return String.join("", LINES.subList(first - 1, last))
+                .replace(SECRET, "*".repeat(SECRET.length()));
     }
 
     @Test
     void listsTheProcessesAndLinksToThem() throws Exception {
-        assertThat(server.json(JOB).get("logs").toString()).contains(PROCESS, "\"id\":\"node7:4000-ab\"", "\"threw\":true");
+        assertThat(server.json(JOB).get("logs").toString())
+                .contains(PROCESS, "\"id\":\"node7:4000-ab\"", "\"threw\":true");
         assertThat(server.json(JOB.replace("1/logs", "2/logs")).get("logs")).isEmpty();
-        assertThat(server.json("/jobs/" + TestArchive.id(1) + "/taskmanagers/node7:4000-ab/log-url").get("url").asText()).matches("history/logs.html\\?job=[0-9a-f]{32}&process=node7%3A4000-ab");
+        assertThat(
+                        server.json(
+                                        "/jobs/"
+                                                + TestArchive.id(1)
+                                                + "/taskmanagers/node7:4000-ab/log-url")
+                                .get("url")
+                                .asText())
+                .matches("history/logs.html\\?job=[0-9a-f]{32}&process=node7%3A4000-ab");
     }
 
     @Test
     void servesTheJobsPartMasked() {
         assertThat(server.body(LOG).equals(masked(5002, 14_999))).isTrue();
-        assertThat(server.body(JOB + "/node7:4000-ab?whole=true").equals(masked(1, 20_000))).isTrue();
+        assertThat(server.body(JOB + "/node7:4000-ab?whole=true").equals(masked(1, 20_000)))
+                .isTrue();
     }
 
     @Test
     void letsNoSecretOutThroughARangeOrASearch() throws Exception {
         int inSecret = masked(5002, 14_999).indexOf("***", 300_000) + 3;
-        HttpResponse<byte[]> part = server.send(server.request(LOG).header("Range", "bytes=" + inSecret + '-' + (inSecret + 12)));
+        HttpResponse<byte[]> part =
+                server.send(
+                        server.request(LOG)
+                                .header("Range", "bytes=" + inSecret + '-' + (inSecret + 12)));
 
         assertThat(part.statusCode()).isEqualTo(206);
         assertThat(new String(part.body(), UTF_8)).isEqualTo("***********&a");
@@ -108,9 +137,12 @@ class LogsITCase {
 
     @Test
     void masksASecretAcrossTwoBlocksAndTheOptionsThatFlinkLogs() throws Exception {
-        String head = TestRecordings.line(ZERO, "INFO - Loading configuration property: db.pwd, " + SECRET);
+        String head =
+                TestRecordings.line(
+                        ZERO, "INFO - Loading configuration property: db.pwd, " + SECRET);
         String padding = "x".repeat(RecordedLog.BLOCK - head.length() - 11) + '\n';
-        recordings.log("jobmanager-a-1", head + padding + "password=" + SECRET + '\n', RecordedLog.BLOCK);
+        recordings.log(
+                "jobmanager-a-1", head + padding + "password=" + SECRET + '\n', RecordedLog.BLOCK);
         recordings.span(1, "jobmanager-a-1", ZERO + 5003, ZERO + 5004, "closed");
 
         String log = server.body(JOB + "/jobmanager?whole=true").replace(padding, "");
@@ -125,14 +157,16 @@ class LogsITCase {
         assertThat(page.get("focus").asInt()).isEqualTo(4321);
         assertThat(faulty.calls(FaultyFolder.Call.OPEN)).hasSize(LogPiece.MAX_LENGTH / 70_001);
 
-        assertThat(server.json(LOG + "/lines?time=" + (ZERO + 9876)).get("focus").asInt()).isEqualTo(9876);
+        assertThat(server.json(LOG + "/lines?time=" + (ZERO + 9876)).get("focus").asInt())
+                .isEqualTo(9876);
         assertThat(server.json(LOG + "/lines?at=exception").get("focus").asInt()).isEqualTo(12_000);
         assertThat(server.json(LOG + "/lines?line=17000").get("focus").isNull()).isTrue();
     }
 
     @Test
     void pagesThroughEveryLineInBothDirections() throws Exception {
-        List<Integer> all = IntStream.rangeClosed(5002, 14_999).boxed().collect(Collectors.toList());
+        List<Integer> all =
+                IntStream.rangeClosed(5002, 14_999).boxed().collect(Collectors.toList());
         assertThat(numbers("")).isEqualTo(all);
 
         List<Integer> backwards = new ArrayList<>();
@@ -155,7 +189,12 @@ class LogsITCase {
     void readsPiecesThatAreMergedMeanwhile() throws Exception {
         String text = String.join("", LINES.subList(0, 10));
         List<Path> small = recordings.log("taskmanager-b-1", text, 400);
-        RecordedLog log = new LogStore(server.parts().scanner().folders().get(0).root(), Runnable::run, Duration.ofMinutes(1)).open(new ProcessName(false, "b", 1), false);
+        RecordedLog log =
+                new LogStore(
+                                server.parts().scanner().folders().get(0).root(),
+                                Runnable::run,
+                                Duration.ofMinutes(1))
+                        .open(new ProcessName(false, "b", 1), false);
         recordings.log("taskmanager-b-1", text + "more\n", 1 << 20);
         Files.delete(small.get(1));
 
@@ -164,7 +203,8 @@ class LogsITCase {
 
     @Test
     void namesWhatIsWrong() throws Exception {
-        assertThat(server.error(JOB + "/taskmanager-other-5", 404)).contains("No log of this process");
+        assertThat(server.error(JOB + "/taskmanager-other-5", 404))
+                .contains("No log of this process");
         assertThat(server.error(JOB.replace("1/logs", "9/logs"), 404)).contains("no such job");
         assertThat(server.error(LOG + "/lines?level=loud", 400)).contains("'level'", "WARN");
         assertThat(server.error(LOG + "/lines?line=-1", 400)).contains("'line'");

@@ -16,21 +16,23 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import java.util.Arrays;
-import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.time.Instant;
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -44,13 +46,16 @@ class LostJobsITCase {
         try (TestServer server = new TestServer(folder)) {
             Instant now = server.clock().instant();
             recordings.snapshot(suspended(1, now.minus(Duration.ofMinutes(30))), "running");
-            Path behind = recordings.snapshot(suspended(2, now.minus(Duration.ofMinutes(5))), "running");
+            Path behind =
+                    recordings.snapshot(suspended(2, now.minus(Duration.ofMinutes(5))), "running");
             recordings.snapshot(suspended(3, now.plus(Duration.ofDays(1))), "running");
             Path cutOff = recordings.snapshot(suspended(4, TestArchive.END), "running");
             Files.write(cutOff, Arrays.copyOf(Files.readAllBytes(cutOff), 200));
             awaitJobs(server, 1);
-            assertThat(server.parts().catalog().list(ArchiveKind.JOB)).allMatch(CatalogEntry::isLost);
-            assertThat(server.body("/jobs/" + TestArchive.id(1) + "/config")).isEqualTo("{\"of\":1}");
+            assertThat(server.parts().catalog().list(ArchiveKind.JOB))
+                    .allMatch(CatalogEntry::isLost);
+            assertThat(server.body("/jobs/" + TestArchive.id(1) + "/config"))
+                    .isEqualTo("{\"of\":1}");
 
             server.clock().advance(Duration.ofSeconds(29));
             recordings.snapshot(TestArchive.job(5), "ended");
@@ -72,15 +77,21 @@ class LostJobsITCase {
         TestRecordings recordings = new TestRecordings(folder);
         TestArchive.job(1).writeTo(folder);
         recordings.snapshot(TestArchive.job(1).state("SUSPENDED"), "running");
-        recordings.snapshot(TestArchive.job(1).state("FAILED").ended(TestArchive.END.plusSeconds(600)), "ended");
+        recordings.snapshot(
+                TestArchive.job(1).state("FAILED").ended(TestArchive.END.plusSeconds(600)),
+                "ended");
 
         try (TestServer server = TestServer.scanned(folder)) {
-            TestServer.await(() -> server.parts().catalog().all().filter(CatalogEntry::hasRow).count() == 3);
+            TestServer.await(
+                    () -> server.parts().catalog().all().filter(CatalogEntry::hasRow).count() == 3);
 
             JsonNode list = server.json("/jobs/overview");
             assertThat(list.findValuesAsText("state")).containsExactly("FAILED", "FINISHED");
-            assertThat(list.findValuesAsText("jid")).doesNotHaveDuplicates().startsWith(TestArchive.id(1));
-            list.findValuesAsText("jid").forEach(id -> assertThat(server.body("/jobs/" + id)).contains(id));
+            assertThat(list.findValuesAsText("jid"))
+                    .doesNotHaveDuplicates()
+                    .startsWith(TestArchive.id(1));
+            list.findValuesAsText("jid")
+                    .forEach(id -> assertThat(server.body("/jobs/" + id)).contains(id));
         }
     }
 

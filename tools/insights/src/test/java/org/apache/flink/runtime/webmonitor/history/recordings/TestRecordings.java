@@ -16,26 +16,28 @@
 
 package org.apache.flink.runtime.webmonitor.history.recordings;
 
-import java.util.ArrayList;
-import java.time.format.DateTimeFormatter;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
+import org.apache.flink.runtime.webmonitor.history.TestArchive;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.runtime.webmonitor.history.TestArchive;
-import java.time.ZoneId;
-
-import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes recordings under the names of version 1, with none of the code under test. */
 final class TestRecordings {
 
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss,SSS").withZone(ZoneId.of("Asia/Tokyo"));
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss,SSS")
+                    .withZone(ZoneId.of("Asia/Tokyo"));
 
     private final Path root;
 
@@ -48,7 +50,18 @@ final class TestRecordings {
     }
 
     void span(int job, String process, long from, long to, String suffix) throws IOException {
-        write("jobs/" + TestArchive.id(job) + '/' + process + '.' + from + '-' + to + '.' + suffix, new byte[0]);
+        write(
+                "jobs/"
+                        + TestArchive.id(job)
+                        + '/'
+                        + process
+                        + '.'
+                        + from
+                        + '-'
+                        + to
+                        + '.'
+                        + suffix,
+                new byte[0]);
     }
 
     /** Writes a log in pieces of one length, wherever that cuts it, and returns their files. */
@@ -58,9 +71,17 @@ final class TestRecordings {
         for (int at = 0; at < text.length(); at += pieceLength) {
             String piece = text.substring(at, Math.min(text.length(), at + pieceLength));
             Matcher stamp = Pattern.compile("(?m)^[-0-9]{10} [0-9:,]{12}").matcher(text);
-            long time = stamp.find(at) ? Instant.from(TIME.parse(stamp.group())).toEpochMilli() : Long.MAX_VALUE / 10;
+            long time =
+                    stamp.find(at)
+                            ? Instant.from(TIME.parse(stamp.group())).toEpochMilli()
+                            : Long.MAX_VALUE / 10;
             byte[] file = TestArchive.gzip(piece.getBytes(UTF_8));
-            files.add(write(String.format("logs/%s/%015d-%d-%d-%d-%d-Asia~2FTokyo.log.gz", process, at, piece.length(), line, time, file.length), file));
+            files.add(
+                    write(
+                            String.format(
+                                    "logs/%s/%015d-%d-%d-%d-%d-Asia~2FTokyo.log.gz",
+                                    process, at, piece.length(), line, time, file.length),
+                            file));
             line += piece.chars().filter(c -> c == '\n').count();
         }
         return files;
@@ -69,7 +90,16 @@ final class TestRecordings {
     /** Writes a snapshot with an interval of ten seconds, which was taken at the archive's end. */
     Path snapshot(TestArchive archive, String phase) throws IOException {
         long time = archive.row().get("end-time").asLong();
-        Path file = write(String.format("snapshots/%s-%s-%d-10000-%d-0.%s.json", archive.id(), archive.row().get("start-time"), time, archive.bytes().length, phase), archive.bytes());
+        Path file =
+                write(
+                        String.format(
+                                "snapshots/%s-%s-%d-10000-%d-0.%s.json",
+                                archive.id(),
+                                archive.row().get("start-time"),
+                                time,
+                                archive.bytes().length,
+                                phase),
+                        archive.bytes());
         return Files.setLastModifiedTime(file, FileTime.fromMillis(time));
     }
 

@@ -16,33 +16,34 @@
 
 package org.apache.flink.runtime.webmonitor.history.recorder;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.io.ByteArrayOutputStream;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import org.apache.flink.runtime.webmonitor.history.FaultyFolder;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.util.concurrent.FutureTask;
-import java.util.zip.GZIPInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import java.util.List;
 import org.apache.flink.runtime.webmonitor.history.LogLines;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
 import org.apache.flink.runtime.webmonitor.history.ManualClock;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
-import java.util.Random;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
 
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPInputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,13 +65,18 @@ class LogShipperTest {
     @BeforeEach
     void createFolders() throws IOException {
         folder = new FaultyFolder(Files.createDirectory(work.resolve("archives")));
-        store = new Store(new org.apache.flink.core.fs.Path(folder.toString()), Duration.ofSeconds(30), clock);
+        store =
+                new Store(
+                        new org.apache.flink.core.fs.Path(folder.toString()),
+                        Duration.ofSeconds(30),
+                        clock);
         log = Files.createFile(work.resolve("flink.log"));
     }
 
     @Test
     void followsRotationsByteForByte() throws IOException {
-        Path ofEarlierProcess = Files.writeString(work.resolve("flink.log." + ++rotations), "old\n");
+        Path ofEarlierProcess =
+                Files.writeString(work.resolve("flink.log." + ++rotations), "old\n");
         Files.setLastModifiedTime(ofEarlierProcess, FileTime.fromMillis(1));
         Files.writeString(work.resolve("flink.log.3.gz"), "not a log");
         LogShipper shipper = shipper(1 << 30);
@@ -148,7 +154,10 @@ class LogShipperTest {
             clock.advance(Duration.ofMinutes(1));
             shipAll(shipper);
 
-            assertThat(warnings.containing("WARN")).singleElement().asString().contains("cannot write");
+            assertThat(warnings.containing("WARN"))
+                    .singleElement()
+                    .asString()
+                    .contains("cannot write");
             assertThat(warnings.containing("again")).hasSize(1);
         }
         assertThat(shipped()).isEqualTo(logged.toString());
@@ -176,7 +185,11 @@ class LogShipperTest {
     }
 
     private LogShipper shipper(long maxBytes) {
-        return new LogShipper(new LogFile(log, 1000), new PieceWriter(store, PROCESS, maxBytes), text -> {}, clock);
+        return new LogShipper(
+                new LogFile(log, 1000),
+                new PieceWriter(store, PROCESS, maxBytes),
+                text -> {},
+                clock);
     }
 
     private static void shipAll(LogShipper shipper) throws IOException {
@@ -190,7 +203,10 @@ class LogShipperTest {
     }
 
     private void write(int count) throws IOException {
-        append(IntStream.range(0, count).mapToObj(any -> line(++lines)).collect(Collectors.joining()));
+        append(
+                IntStream.range(0, count)
+                        .mapToObj(any -> line(++lines))
+                        .collect(Collectors.joining()));
     }
 
     private void append(String text) throws IOException {
@@ -198,10 +214,15 @@ class LogShipperTest {
         Files.writeString(log, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 
-    /** Rotates as log4j does: the newest has the highest of ten indexes, and the others move down. */
+    /**
+     * Rotates as log4j does: the newest has the highest of ten indexes, and the others move down.
+     */
     private void rotate() throws IOException {
         for (int index = 2; rotations == 10 && index <= 10; index++) {
-            Files.move(work.resolve("flink.log." + index), work.resolve("flink.log." + (index - 1)), StandardCopyOption.REPLACE_EXISTING);
+            Files.move(
+                    work.resolve("flink.log." + index),
+                    work.resolve("flink.log." + (index - 1)),
+                    StandardCopyOption.REPLACE_EXISTING);
         }
         rotations = Math.min(10, rotations + 1);
         Files.move(log, work.resolve("flink.log." + rotations));
@@ -215,7 +236,11 @@ class LogShipperTest {
     private String shipped() throws IOException {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         for (LogPiece piece : pieces()) {
-            try (InputStream in = new GZIPInputStream(store.call(found -> found.fileSystem().open(found.path(PROCESS, piece))))) {
+            try (InputStream in =
+                    new GZIPInputStream(
+                            store.call(
+                                    found ->
+                                            found.fileSystem().open(found.path(PROCESS, piece))))) {
                 in.transferTo(text);
             }
         }

@@ -17,17 +17,18 @@
 package org.apache.flink.runtime.webmonitor.history.recorder;
 
 import org.apache.flink.configuration.Configuration;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
 import org.apache.flink.configuration.IllegalConfigurationException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Properties;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -36,21 +37,40 @@ class RecorderSettingsTest {
 
     @Test
     void takesArgumentsOverTheFile(@TempDir Path conf) throws IOException {
-        Files.writeString(conf.resolve("config.yaml"), "jobmanager.archive.fs.dir: s3://a/b\nrest.port: 1\nc: d\n");
-        List<String> arguments = List.of("--configDir", conf.toString(), "-D", "rest.port=2", "-Djobmanager.archive.fs.dir=file:///my jobs/a=b", "-D");
+        Files.writeString(
+                conf.resolve("config.yaml"),
+                "jobmanager.archive.fs.dir: s3://a/b\nrest.port: 1\nc: d\n");
+        List<String> arguments =
+                List.of(
+                        "--configDir",
+                        conf.toString(),
+                        "-D",
+                        "rest.port=2",
+                        "-Djobmanager.archive.fs.dir=file:///my jobs/a=b",
+                        "-D");
 
         Configuration flink = ProcessConfiguration.load(arguments, "/nowhere");
 
         assertThat(flink.toMap()).containsEntry("rest.port", "2").containsEntry("c", "d");
-        assertThat(new RecorderSettings(new Properties(), flink).folder.getPath()).isEqualTo("/my jobs/a=b");
+        assertThat(new RecorderSettings(new Properties(), flink).folder.getPath())
+                .isEqualTo("/my jobs/a=b");
     }
 
     @ParameterizedTest
-    @CsvSource({"interval,soon,'interval'", "interval,0 s,100 ms", "max-log-size,10,64 kb", "max-log-size,-1,max-log-size", "snapshots,no,snapshots", "interval,1 s,jobmanager.archive.fs.dir"})
+    @CsvSource({
+        "interval,soon,'interval'",
+        "interval,0 s,100 ms",
+        "max-log-size,10,64 kb",
+        "max-log-size,-1,max-log-size",
+        "snapshots,no,snapshots",
+        "interval,1 s,jobmanager.archive.fs.dir"
+    })
     void namesAWrongOption(String key, String value, String message) {
         Properties reporter = new Properties();
         reporter.put(key, value);
 
-        assertThatThrownBy(() -> new RecorderSettings(reporter, new Configuration())).isInstanceOf(IllegalConfigurationException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> new RecorderSettings(reporter, new Configuration()))
+                .isInstanceOf(IllegalConfigurationException.class)
+                .hasMessageContaining(message);
     }
 }

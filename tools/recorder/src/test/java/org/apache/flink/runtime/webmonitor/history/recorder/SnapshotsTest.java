@@ -16,40 +16,41 @@
 
 package org.apache.flink.runtime.webmonitor.history.recorder;
 
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
-import java.net.ConnectException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import org.apache.flink.configuration.JobManagerOptions;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
-import java.util.List;
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.ManualClock;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
-import java.util.Properties;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
-import java.util.Set;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
+
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -94,8 +95,16 @@ class SnapshotsTest {
         assertThat(TestServer.filesIn(folder)).hasSize(1);
         assertThat(row().state()).isEqualTo("SUSPENDED");
         assertThat(row().endTime()).isEqualTo(clock.millis());
-        assertThat(new String(row().toOverview(Map.of()), UTF_8)).contains("\"tasks\":{\"total\":6,\"running\":6}");
-        assertThat(entries()).contains("", "/plan", "/config", "/exceptions", "/checkpoints/details/7", "/vertices/v1/taskmanagers");
+        assertThat(new String(row().toOverview(Map.of()), UTF_8))
+                .contains("\"tasks\":{\"total\":6,\"running\":6,");
+        assertThat(entries())
+                .contains(
+                        "",
+                        "/plan",
+                        "/config",
+                        "/exceptions",
+                        "/checkpoints/details/7",
+                        "/vertices/v1/taskmanagers");
     }
 
     @ParameterizedTest
@@ -106,7 +115,11 @@ class SnapshotsTest {
         state = "FINISHED";
         jobs.leave(ID);
         TestArchive archive = TestArchive.job(1);
-        Path file = archive.writeTo(isInApplication ? TestArchive.applicationFolder(folder, 5, 9).resolve("jobs") : folder);
+        Path file =
+                archive.writeTo(
+                        isInApplication
+                                ? TestArchive.applicationFolder(folder, 5, 9).resolve("jobs")
+                                : folder);
         Files.write(file, Arrays.copyOf(archive.bytes(), archive.bytes().length - 1));
         pass();
         assertThat(row().state()).isEqualTo("FINISHED");
@@ -126,7 +139,10 @@ class SnapshotsTest {
         pass();
         assertThat(only().hasEnded).isFalse();
 
-        new JobManagerLog(jobs).read(("INFO Dispatcher - Job " + ID + " reached terminal state FAILED.\n").getBytes(UTF_8));
+        new JobManagerLog(jobs)
+                .read(
+                        ("INFO Dispatcher - Job " + ID + " reached terminal state FAILED.\n")
+                                .getBytes(UTF_8));
         for (int i = 0; i < 10; i++) {
             pass();
         }
@@ -184,7 +200,9 @@ class SnapshotsTest {
             jobs.leave(ID);
             spans.write();
         }
-        assertThat(store.<List<JobSpan>>call(recordings -> recordings.spans(ID))).singleElement().hasToString("taskmanager-tm-1." + from + '-' + clock.millis() + ".closed");
+        assertThat(store.<List<JobSpan>>call(recordings -> recordings.spans(ID)))
+                .singleElement()
+                .hasToString("taskmanager-tm-1." + from + '-' + clock.millis() + ".closed");
 
         clock.advance(Duration.ofHours(1));
         spans.write();
@@ -203,12 +221,23 @@ class SnapshotsTest {
         requests.add(path);
         String json = "{}";
         if (path.endsWith(ID)) {
-            String vertex = "{\"id\":\"v%d\",\"parallelism\":" + parallelism + ",\"tasks\":{\"RUNNING\":" + parallelism + "}}";
+            String vertex =
+                    "{\"id\":\"v%d\",\"parallelism\":"
+                            + parallelism
+                            + ",\"tasks\":{\"RUNNING\":"
+                            + parallelism
+                            + "}}";
             json =
                     String.format(
                             "{%s\"jid\":\"%s\",\"name\":\"a\",\"state\":\"%s\",\"start-time\":%d,\"end-time\":%d,\"duration\":1,\"plan\":{},\"vertices\":[%s]}",
-                            moreFields, ID, state, start, state.equals("RUNNING") ? -1 : start + 1,
-                            IntStream.range(0, vertices).mapToObj(i -> String.format(vertex, i)).collect(Collectors.joining(",")));
+                            moreFields,
+                            ID,
+                            state,
+                            start,
+                            state.equals("RUNNING") ? -1 : start + 1,
+                            IntStream.range(0, vertices)
+                                    .mapToObj(i -> String.format(vertex, i))
+                                    .collect(Collectors.joining(",")));
         } else if (path.endsWith("/checkpoints")) {
             json = "{\"latest\":{\"completed\":{\"id\":7},\"failed\":null}}";
         } else if (path.endsWith("/jobmanager/config")) {
@@ -225,7 +254,11 @@ class SnapshotsTest {
 
     private ArchiveReader open() throws IOException {
         Path file = folder.resolve("_recordings/v1/snapshots/" + only());
-        return ArchiveReader.open(Files.newInputStream(file), Files.size(file), ArchiveKind.JOB, ReadLimits.from(flink));
+        return ArchiveReader.open(
+                Files.newInputStream(file),
+                Files.size(file),
+                ArchiveKind.JOB,
+                ReadLimits.from(flink));
     }
 
     private ListRow row() throws IOException {

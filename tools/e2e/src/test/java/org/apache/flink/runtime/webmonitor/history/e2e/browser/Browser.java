@@ -49,7 +49,7 @@ import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Headless Chromium that can reach nothing but loopback. Elements are named by CSS selectors. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     /** Its zone, which is not the server's and not UTC. */
     static final ZoneId ZONE = ZoneId.of("Asia/Kolkata");
 
@@ -64,7 +64,7 @@ final class Browser implements AutoCloseable {
 
     private final ChromeDriver driver;
 
-    Browser() {
+    public Browser() {
         ChromeOptions options = new ChromeOptions().setBinary(Programs.onPath("chromium").toFile());
         options.addArguments(
                 "--headless",
@@ -92,21 +92,21 @@ final class Browser implements AutoCloseable {
     }
 
     /** Loads a page anew, even if only its fragment differs. */
-    void open(URI page) {
+    public void open(URI page) {
         driver.get("about:blank");
         driver.get(page.toString());
     }
 
-    String url() {
+    public String url() {
         return driver.getCurrentUrl();
     }
 
-    void back() {
+    public void back() {
         driver.navigate().back();
     }
 
     /** Goes to the tab that a link has opened, and closes the one that the link was in. */
-    void followToNewTab() {
+    public void followToNewTab() {
         eventually(() -> assertThat(driver.getWindowHandles()).hasSize(2));
         driver.close();
         driver.switchTo().window(driver.getWindowHandles().iterator().next());
@@ -114,12 +114,12 @@ final class Browser implements AutoCloseable {
                 "Page.addScriptToEvaluateOnNewDocument", Map.of("source", RECORD_CANVAS_TEXT));
     }
 
-    void click(String selector) {
+    public void click(String selector) {
         eventually(() -> driver.findElement(By.cssSelector(selector)).click());
     }
 
     /** Clicks the first element in view that has this text of its own. */
-    void clickText(String text) {
+    public void clickText(String text) {
         By withText = By.xpath("//*[text()[normalize-space()='" + text + "']]");
         eventually(
                 () ->
@@ -132,7 +132,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Clicks on a line across an element, for what has no elements of its own. */
-    void clickAcross(String selector, int top) {
+    public void clickAcross(String selector, int top) {
         WebElement target = driver.findElement(By.cssSelector(selector));
         int y = top - target.getSize().getHeight() / 2;
         Actions clicks = new Actions(driver, Duration.ZERO);
@@ -143,16 +143,16 @@ final class Browser implements AutoCloseable {
     }
 
     /** Types into whatever has the focus. */
-    void type(CharSequence... keys) {
+    public void type(CharSequence... keys) {
         new Actions(driver).sendKeys(keys).perform();
     }
 
-    void tabBack() {
+    public void tabBack() {
         new Actions(driver).keyDown(Keys.SHIFT).sendKeys(Keys.TAB).keyUp(Keys.SHIFT).perform();
     }
 
     /** Returns the text of each matching element that is displayed, with single spaces. */
-    List<String> texts(String selector) {
+    public List<String> texts(String selector) {
         return strings(
                 "return [...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility("
                         + "{visibilityProperty: true}))"
@@ -161,19 +161,19 @@ final class Browser implements AutoCloseable {
     }
 
     /** Returns a property, such as {@code value} or {@code href}, of each matching element. */
-    List<String> properties(String selector, String name) {
+    public List<String> properties(String selector, String name) {
         return strings(
                 "return [...document.querySelectorAll(arguments[0])].map(e => e[arguments[1]])",
                 selector,
                 name);
     }
 
-    List<String> canvasTexts() {
+    public List<String> canvasTexts() {
         return strings("return [...window.drawnText]");
     }
 
     /** Returns the URLs of all that the page has loaded. */
-    List<String> requests() {
+    public List<String> requests() {
         return strings("return performance.getEntriesByType('resource').map(entry => entry.name)");
     }
 
@@ -183,18 +183,18 @@ final class Browser implements AutoCloseable {
     }
 
     /** Waits until the matching elements together show all of these texts. */
-    void awaitText(String selector, String... parts) {
+    public void awaitText(String selector, String... parts) {
         eventually(
                 () -> assertThat(String.join(" ", texts(selector))).as(selector).contains(parts));
     }
 
     /** Waits until the matching elements show exactly these texts, one each. */
-    void awaitExactly(String selector, String... texts) {
+    public void awaitExactly(String selector, String... texts) {
         eventually(() -> assertThat(texts(selector)).as(selector).containsExactly(texts));
     }
 
     /** Repeats a step until it passes, since a page changes in its own time. */
-    void eventually(Runnable step) {
+    public void eventually(Runnable step) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             try {
@@ -211,7 +211,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Returns the errors in the console since the last call. */
-    List<String> errors() {
+    public List<String> errors() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .filter(entry -> entry.getLevel().equals(Level.SEVERE))
                 .map(LogEntry::getMessage)
@@ -219,7 +219,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Saves what is in view, in {@code target/screenshots}. */
-    void screenshot(String name) {
+    public void screenshot(String name) {
         try {
             Path folder =
                     Files.createDirectories(Project.root().resolve("tools/e2e/target/screenshots"));
