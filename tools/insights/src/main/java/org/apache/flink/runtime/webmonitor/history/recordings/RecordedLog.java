@@ -92,16 +92,28 @@ public final class RecordedLog {
         }
         int index = pieces.last(each -> pieces.piece(each).time < time);
         ZoneId zone = pieces.piece(index).zone();
-        byte[] text = pieces.read(pieces.start(index), pieces.start(index + 1));
-        boolean hasTimestamps = false;
-        for (int at = 0; at < text.length; at = endOfLine(text, at) + 1) {
-            long logged = LogTimes.of(text, at, text.length, zone);
-            if (logged >= time) {
-                return pieces.start(index) + at;
-            }
-            hasTimestamps |= logged != LogTimes.NONE;
+        long start = pieces.start(index);
+        long end = pieces.start(index + 1);
+        byte[] text = pieces.read(start, end);
+        int found = firstLineSince(time, text, zone);
+        if (found < 0 && end < length()) {
+            // The last record may go on in the next piece.
+            text = pieces.read(start, Math.min(length(), end + BLOCK));
+            found = firstLineSince(time, text, zone);
         }
-        return pieces.start(hasTimestamps || isEnd ? index + 1 : index);
+        if (found >= 0) {
+            return start + found;
+        }
+        return isEnd || firstLineSince(0, text, zone) >= 0 ? end : start;
+    }
+
+    private static int firstLineSince(long time, byte[] text, ZoneId zone) {
+        for (int at = 0; at < text.length; at = endOfLine(text, at) + 1) {
+            if (LogTimes.of(text, at, text.length, zone) >= time) {
+                return at;
+            }
+        }
+        return -1;
     }
 
     /** Returns the index of the next line feed, or the length. */
