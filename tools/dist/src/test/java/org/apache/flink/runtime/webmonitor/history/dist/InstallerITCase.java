@@ -54,7 +54,8 @@ class InstallerITCase {
                     "lib/flink-historyserver-storage-" + VERSION + ".jar",
                     "lib/flink-historyserver-storage-rocksdb-" + VERSION + ".jar",
                     "opt/flink-historyserver-cli-" + VERSION + ".jar",
-                    "opt/" + CONNECTOR);
+                    "opt/" + CONNECTOR,
+                    "plugins/history-recorder/flink-history-recorder-" + VERSION + ".jar");
 
     @TempDir static Path release;
     @TempDir Path work;
@@ -79,7 +80,7 @@ class InstallerITCase {
         assertThat(install(0, home.toString()))
                 .contains("conf/config.yaml", "\nhistoryserver.archive.fetch.mode: LAZY\n");
         assertThat(install(0, home.toString())).doesNotContain("Removed");
-        assertThat(files()).containsAll(stock).containsAll(INSTALLED).hasSize(10);
+        assertThat(files()).containsAll(stock).containsAll(INSTALLED).hasSize(11);
         for (Path jar : Project.jars()) {
             assertThat(home.resolve("lib").resolve(jar.getFileName())).hasSameBinaryContentAs(jar);
         }
@@ -87,6 +88,7 @@ class InstallerITCase {
 
         install(0, "--uninstall", home.toString());
         assertThat(files()).containsExactlyInAnyOrderElementsOf(stock);
+        assertThat(home.resolve("plugins/history-recorder")).doesNotExist();
         assertThat(install(0, home.toString(), "--uninstall")).contains("Nothing is installed");
     }
 
@@ -100,10 +102,11 @@ class InstallerITCase {
                         "lib/flink-historyserver-insights-0.0.1.jar",
                         "lib/extra/flink-historyserver-storage-rocksdb-0.0.1-SNAPSHOT.jar",
                         "lib/flink-sql-connector-history-0.0.1.jar",
-                        "opt/flink-historyserver-cli-0.0.1.jar");
+                        "opt/flink-historyserver-cli-0.0.1.jar",
+                        "plugins/history-recorder/flink-history-recorder-0.0.1.jar");
 
         assertThat(install(0, home.toString())).contains(old);
-        assertThat(files()).containsAll(INSTALLED).contains(DIST, "lib/" + CONNECTOR).hasSize(9);
+        assertThat(files()).containsAll(INSTALLED).contains(DIST, "lib/" + CONNECTOR).hasSize(10);
     }
 
     @Test
