@@ -78,7 +78,10 @@ class LostJobsITCase {
         TestArchive.job(1).writeTo(folder);
         recordings.snapshot(TestArchive.job(1).state("SUSPENDED"), "running");
         recordings.snapshot(
-                TestArchive.job(1).state("FAILED").ended(TestArchive.END.plusSeconds(600)),
+                TestArchive.job(1)
+                        .state("FAILED")
+                        .entry("/config", "{\"of\":2}")
+                        .ended(TestArchive.END.plusSeconds(600)),
                 "ended");
 
         try (TestServer server = TestServer.scanned(folder)) {
@@ -90,8 +93,10 @@ class LostJobsITCase {
             assertThat(list.findValuesAsText("jid"))
                     .doesNotHaveDuplicates()
                     .startsWith(TestArchive.id(1));
-            list.findValuesAsText("jid")
-                    .forEach(id -> assertThat(server.body("/jobs/" + id)).contains(id));
+            assertThat(
+                            list.findValuesAsText("jid").stream()
+                                    .map(id -> server.body("/jobs/" + id + "/config")))
+                    .containsExactly("{\"of\":2}", "{\"of\":1}");
         }
     }
 
