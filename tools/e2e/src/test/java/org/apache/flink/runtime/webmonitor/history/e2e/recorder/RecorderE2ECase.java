@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.e2e.recorder;
 import org.apache.flink.runtime.webmonitor.history.e2e.browser.Browser;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Programs;
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.S3;
 import org.apache.flink.runtime.webmonitor.history.harness.ChildProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
 import org.apache.flink.runtime.webmonitor.history.harness.Folders;
