@@ -22,30 +22,63 @@ import org.apache.flink.runtime.metrics.dump.QueryScopeInfo;
 import org.apache.flink.runtime.metrics.groups.AbstractMetricGroup;
 import org.apache.flink.runtime.metrics.scope.ScopeFormat;
 
+import javax.annotation.Nullable;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * The root of the server's metrics, {@code <host>.historyserver}. Flink's own group for a process
- * says {@code jobmanager}, which would mix this JVM into the JobManagers' dashboards.
+ * The root of the server's metrics, {@code <host>.historyserver}, or a group below it. Flink's own
+ * group for a process says {@code jobmanager}, which would mix this JVM into the JobManagers'
+ * dashboards.
  */
 final class HistoryServerMetricGroup extends AbstractMetricGroup<AbstractMetricGroup<?>> {
-    private static final String NAME = "historyserver";
+    private static final String ROOT = "historyserver";
 
-    private final String host;
+    private final String name;
+    private final Map<String, String> ownVariables;
 
     HistoryServerMetricGroup(MetricRegistry registry, String host) {
-        super(registry, new String[] {host, NAME}, null);
-        this.host = host;
+        this(registry, null, ROOT, List.of(host, ROOT), Map.of(ScopeFormat.SCOPE_HOST, host));
+    }
+
+    private HistoryServerMetricGroup(
+            MetricRegistry registry,
+            @Nullable HistoryServerMetricGroup parent,
+            String name,
+            List<String> scope,
+            Map<String, String> variables) {
+        super(registry, scope.toArray(new String[0]), parent);
+        this.name = name;
+        this.ownVariables = variables;
+    }
+
+    /**
+     * Returns a new group with several variables, which can be closed. With {@link
+     * #addGroup(String, String)}, each variable would become a part of the metrics' names.
+     *
+     * @param identity follows the name in the scope, for reporters that know no variables
+     */
+    HistoryServerMetricGroup child(
+            String childName, List<String> identity, Map<String, String> variables) {
+        List<String> scope = new ArrayList<>(List.of(getScopeComponents()));
+        scope.add(childName);
+        scope.addAll(identity);
+        Map<String, String> named = new HashMap<>();
+        variables.forEach((key, value) -> named.put(ScopeFormat.asVariable(key), value));
+        return new HistoryServerMetricGroup(registry, this, childName, scope, named);
     }
 
     @Override
     protected String getGroupName(CharacterFilter filter) {
-        return NAME;
+        return name;
     }
 
     @Override
     protected void putVariables(Map<String, String> variables) {
-        variables.put(ScopeFormat.SCOPE_HOST, host);
+        variables.putAll(ownVariables);
     }
 
     /** Only a cluster's query service asks for this, and there is none here. */

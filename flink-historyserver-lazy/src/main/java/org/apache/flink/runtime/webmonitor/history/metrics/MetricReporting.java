@@ -19,7 +19,6 @@ package org.apache.flink.runtime.webmonitor.history.metrics;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.plugin.PluginUtils;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.metrics.MetricRegistryConfiguration;
 import org.apache.flink.runtime.metrics.MetricRegistryImpl;
 import org.apache.flink.runtime.metrics.util.MetricUtils;
@@ -51,7 +50,9 @@ public final class MetricReporting implements AutoCloseable {
     private final CompletableFuture<MetricRegistryImpl> registry;
 
     private MetricReporting(
-            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
+            Configuration configuration,
+            Consumer<? super HistoryServerMetricGroup> metrics,
+            InetAddress address) {
         ExecutorService thread = Pools.bounded("history-metrics", 1);
         registry =
                 CompletableFuture.supplyAsync(() -> open(configuration, metrics, address), thread);
@@ -70,7 +71,9 @@ public final class MetricReporting implements AutoCloseable {
      * @param address where the server listens, which names it in the metrics
      */
     public static Optional<MetricReporting> start(
-            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
+            Configuration configuration,
+            Consumer<? super HistoryServerMetricGroup> metrics,
+            InetAddress address) {
         for (String key : configuration.keySet()) {
             if (key.startsWith("metrics.reporter.")) {
                 return Optional.of(new MetricReporting(configuration, metrics, address));
@@ -80,7 +83,9 @@ public final class MetricReporting implements AutoCloseable {
     }
 
     private static MetricRegistryImpl open(
-            Configuration configuration, Consumer<MetricGroup> metrics, InetAddress address) {
+            Configuration configuration,
+            Consumer<? super HistoryServerMetricGroup> metrics,
+            InetAddress address) {
         // The frame size bounds the answers of a query service, which is not started.
         MetricRegistryImpl registry =
                 new MetricRegistryImpl(
@@ -89,7 +94,7 @@ public final class MetricReporting implements AutoCloseable {
                         RunningFlink.metricReporters(
                                 configuration,
                                 PluginUtils.createPluginManagerFromRootFolder(configuration)));
-        MetricGroup root = new HistoryServerMetricGroup(registry, hostName(address));
+        HistoryServerMetricGroup root = new HistoryServerMetricGroup(registry, hostName(address));
         metrics.accept(root);
         MetricUtils.instantiateStatusMetrics(root.addGroup("Status"));
         return registry;

@@ -18,7 +18,6 @@ package org.apache.flink.runtime.webmonitor.history.metrics;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
@@ -34,10 +33,14 @@ import java.util.function.Consumer;
 @Internal
 public final class MetricsFeature implements Feature {
 
-    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
 
     private Configuration configuration = new Configuration();
-    private Consumer<MetricGroup> metrics = root -> {};
+    private Consumer<HistoryServerMetricGroup> metrics = root -> {};
+
+    /** Set once the reporters have started. */
+    private volatile Runnable update = () -> {};
+
     @Nullable private MetricReporting reporting;
 
     @Override
@@ -47,10 +50,17 @@ public final class MetricsFeature implements Feature {
 
     @Override
     public void install(FeatureContext context) {
-        context.addMetrics(root -> ServerMetrics.register(root, context.server()));
-        metrics = context::registerMetrics;
+        metrics =
+                root -> {
+                    ServerMetrics.register(root, context.server());
+                    context.registerMetrics(root);
+                    SourceMetrics sources = new SourceMetrics(root, context.server());
+                    sources.update();
+                    update = sources::update;
+                };
+        context.repeat(INTERVAL, () -> update.run());
         FirstLoadProgress progress = new FirstLoadProgress(Instant.now());
-        context.repeat(PROGRESS_INTERVAL, () -> progress.check(context.server(), Instant.now()));
+        context.repeat(INTERVAL, () -> progress.check(context.server(), Instant.now()));
     }
 
     @Override

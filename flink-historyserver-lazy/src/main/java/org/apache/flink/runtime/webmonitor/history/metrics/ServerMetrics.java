@@ -19,14 +19,12 @@ package org.apache.flink.runtime.webmonitor.history.metrics;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchCounters;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 
 import java.io.IOException;
-import java.time.Instant;
 import java.util.function.LongSupplier;
 
 /** Names the metrics. Each reads a figure that the server keeps anyway, when a reporter asks. */
@@ -35,9 +33,6 @@ final class ServerMetrics {
         root.gauge("ready", () -> server.isReady() ? 1 : 0);
         for (ArchiveKind kind : ArchiveKind.values()) {
             registerCounts(root.addGroup(kind.collection()), kind, server);
-        }
-        for (ArchiveFolder folder : server.scanner().folders()) {
-            registerScans(root.addGroup("folder", folder.name()), folder);
         }
         FetchService fetch = server.fetch();
         FetchCounters counters = fetch.counters();
@@ -68,13 +63,6 @@ final class ServerMetrics {
         group.gauge(
                 "failed",
                 () -> catalog.failures().stream().filter(each -> each.id().kind() == kind).count());
-    }
-
-    private static void registerScans(MetricGroup group, ArchiveFolder folder) {
-        group.gauge("lastScanDurationMs", () -> folder.lastScanDuration().toMillis());
-        group.gauge(
-                "lastScanTimestamp", () -> folder.lastScan().map(Instant::toEpochMilli).orElse(0L));
-        group.gauge("failing", () -> folder.error().isPresent() ? 1 : 0);
     }
 
     private static double hitRate(FetchCounters counters) {

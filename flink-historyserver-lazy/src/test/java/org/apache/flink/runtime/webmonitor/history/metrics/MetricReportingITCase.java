@@ -16,7 +16,6 @@
 
 package org.apache.flink.runtime.webmonitor.history.metrics;
 
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -26,13 +25,17 @@ import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
+import org.apache.flink.runtime.webmonitor.history.feature.Feature;
+import org.apache.flink.util.FileUtils;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -68,7 +71,9 @@ class MetricReportingITCase {
         }
 
         @Override
-        public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {}
+        public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
+            REPORTED.values().remove(metric);
+        }
     }
 
     private static double value(String name) {
@@ -79,18 +84,14 @@ class MetricReportingITCase {
                 : ((Number) ((Gauge<?>) metric).getValue()).doubleValue();
     }
 
-    private MetricReporting report(TestServer server) throws Exception {
-        Configuration configuration =
-                TestServer.configuration(
-                        folder, "metrics.reporter.test.factory.class=" + Recorder.class.getName());
-        MetricReporting reporting =
-                MetricReporting.start(
-                                configuration,
-                                server.features()::registerMetrics,
-                                InetAddress.getLoopbackAddress())
-                        .orElseThrow();
+    private static final String REPORTER =
+            "metrics.reporter.test.factory.class=" + Recorder.class.getName();
+
+    private static Feature report(TestServer server) throws Exception {
+        Feature metrics = server.features().feature(MetricsFeature.class).orElseThrow();
+        metrics.started(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         TestServer.await(() -> REPORTED.containsKey("Status.JVM.Memory.Heap.Used"));
-        return reporting;
+        return metrics;
     }
 
     @Test
@@ -112,8 +113,12 @@ class MetricReportingITCase {
         }
         Files.writeString(folder.resolve(TestArchive.id(4)), "not an archive");
         try (TestServer server =
-                        new TestServer(folder, "archive.fetch.mode=LAZY", "storage.max-size=2 mb");
-                MetricReporting ignored = report(server)) {
+                        new TestServer(
+                                folder,
+                                REPORTER,
+                                "archive.fetch.mode=LAZY",
+                                "storage.max-size=2 mb");
+                Feature ignored = report(server)) {
             assertThat(value("ready")).isZero();
             server.settle();
             for (int job : new int[] {1, 2, 3, 3}) {
@@ -136,11 +141,35 @@ class MetricReportingITCase {
     }
 
     @Test
+    void countsJobsBySourceAndStateAsFoldersComeAndGo() throws Exception {
+        TestArchive.job(1).writeTo(folder.resolve("shop"));
+        try (TestServer server =
+                        TestServer.scanned(
+                                folder + "/*", REPORTER, "archive.clean-expired-jobs=true");
+                Feature ignored = report(server)) {
+            assertThat(value("jobs.shop.FINISHED.byState")).isOne();
+
+            Instant end = TestArchive.END.plusSeconds(3600);
+            TestArchive.job(2).state("FAILED").ended(end).writeTo(folder.resolve("ads"));
+            TestArchive.job(3).state("FAILED").writeTo(folder.resolve("ads"));
+            server.settle();
+            assertThat(value("jobs.ads.FAILED.byState")).isEqualTo(2);
+            assertThat(value("jobs.ads.FAILED.lastEndTimestamp")).isEqualTo(end.toEpochMilli());
+            assertThat(REPORTED.keySet()).filteredOn(name -> name.endsWith(".failing")).hasSize(2);
+
+            FileUtils.deleteDirectory(folder.resolve("ads").toFile());
+            server.settle();
+            assertThat(value("jobs.ads.FAILED.byState")).isZero();
+            assertThat(REPORTED.keySet()).filteredOn(name -> name.endsWith(".failing")).hasSize(1);
+        }
+    }
+
+    @Test
     void countsWhatRetentionFrees() throws Exception {
         long size = Files.size(TestArchive.job(1).writeTo(folder));
         TestArchive.job(2).writeTo(folder);
-        try (TestServer server = TestServer.scanned(folder, "archive.retained-jobs=1");
-                MetricReporting ignored = report(server)) {
+        try (TestServer server = TestServer.scanned(folder, REPORTER, "archive.retained-jobs=1");
+                Feature ignored = report(server)) {
             assertThat(value("retention.freedArchiveBytes")).isEqualTo(size);
         }
     }

@@ -32,12 +32,11 @@ import java.util.concurrent.Executors;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A small web server on loopback, which plays a proxy, a log viewer or a Pushgateway. */
+/** A small web server on loopback, which plays a proxy or a log viewer. */
 final class Site implements AutoCloseable {
     private final HttpServer http =
             HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private volatile String pushed = "";
 
     Site() throws IOException {
         http.setExecutor(threads);
@@ -49,22 +48,11 @@ final class Site implements AutoCloseable {
                                 200,
                                 ("Log of " + call.getRequestURI().getPath()).getBytes(UTF_8)));
         http.createContext("/favicon.ico", call -> reply(call, 200, new byte[0]));
-        http.createContext(
-                "/metrics/",
-                call -> {
-                    pushed = new String(call.getRequestBody().readAllBytes(), UTF_8);
-                    reply(call, 202, new byte[0]);
-                });
         http.start();
     }
 
     String url(String path) {
         return "http://" + Loopback.HOST + ':' + http.getAddress().getPort() + path;
-    }
-
-    /** Returns the metrics that were last pushed. */
-    String pushed() {
-        return pushed;
     }
 
     /** Passes on what is below a prefix, and rewrites nothing in the answers. */
