@@ -6,3 +6,4 @@ org.apache.flink.runtime.webmonitor.history.search.SearchFeature
 org.apache.flink.runtime.webmonitor.history.metrics.MetricsFeature
 org.apache.flink.runtime.webmonitor.history.access.AccessFeature
 org.apache.flink.runtime.webmonitor.history.api.ApiFeature
+org.apache.flink.runtime.webmonitor.history.index.IndexFeature

@@ -26,7 +26,7 @@ import org.apache.flink.runtime.webmonitor.history.rest.CleanupStatus;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
-import org.apache.flink.runtime.webmonitor.history.scan.KeptCatalog;
+import org.apache.flink.runtime.webmonitor.history.scan.saved.KeptCatalog;
 import org.apache.flink.runtime.webmonitor.history.storage.HistoryServerStorage;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 import org.apache.flink.util.IOUtils;
@@ -48,7 +48,6 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HistoryServerRuntime.class);
 
     private static final long MAINTENANCE_MILLIS = 200;
-    private static final long PREPARE_SECONDS = 2;
 
     private final HistoryServerSetup setup;
     private final HistoryServerStorage storage;
@@ -60,7 +59,6 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     private final Clock clock;
     private final FetchService fetch;
     @Nullable private final KeptCatalog keptCatalog;
-    private final boolean hasRestored;
     private volatile boolean isReady;
 
     /** For tasks that never block. */
@@ -97,7 +95,9 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
             rest.addToStatus(new CleanupStatus(cleanup));
             features = new Features(setup.features, this, rest);
             features.install();
-            hasRestored = keptCatalog != null && keptCatalog.restore();
+            if (keptCatalog != null) {
+                keptCatalog.restore();
+            }
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(storage);
             throw e;
@@ -109,9 +109,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
         features.started(address);
         cleanup.start();
         long interval = setup.settings.refreshInterval().toMillis();
-        features.prepare()
-                .completeOnTimeout(null, PREPARE_SECONDS, TimeUnit.SECONDS)
-                .thenRun(() -> repeat(timer, interval, scanner::refresh));
+        features.prepare().thenRun(() -> repeat(timer, interval, scanner::refresh));
         features.tasks().forEach((task, pause) -> repeat(maintenance, pause.toMillis(), task));
         repeat(maintenance, MAINTENANCE_MILLIS / 4, fetch::maintainIfDue);
         if (keptCatalog != null) {
@@ -189,7 +187,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
     @Override
     public boolean isReady() {
         // A folder that a wildcard finds later does not make the server unready again.
-        if (!isReady && (hasRestored || scanner.hasScannedAll())) {
+        if (!isReady && (catalog.isRestored() || scanner.hasScannedAll())) {
             isReady = true;
         }
         return isReady;

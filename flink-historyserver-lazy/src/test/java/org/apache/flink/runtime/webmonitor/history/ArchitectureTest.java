@@ -132,7 +132,7 @@ class ArchitectureTest {
                                     .filter(call -> call.getName().equals(method))
                                     .map(call -> call.getOriginOwner().getSimpleName()))
                     .isNotEmpty()
-                    .isSubsetOf("ArchiveDeleter", "SummaryFolder");
+                    .isSubsetOf("ArchiveDeleter", "IndexFolder", "SummaryFolder");
         }
     }
 

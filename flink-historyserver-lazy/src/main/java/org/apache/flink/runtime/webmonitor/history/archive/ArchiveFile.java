@@ -72,7 +72,8 @@ public final class ArchiveFile {
         return new ArchiveFile(directory, name, id, length, time);
     }
 
-    private static String usualName(ArchiveId id) {
+    /** Returns the name that Flink gives to an archive. */
+    public static String usualName(ArchiveId id) {
         return id.kind() == ArchiveKind.JOB ? id.toString() : APPLICATION_SUMMARY;
     }
 
@@ -93,6 +94,11 @@ public final class ArchiveFile {
 
     public String name() {
         return name != null ? name : usualName(namedId);
+    }
+
+    /** Returns whether the file has the name that Flink gives to the archive with this id. */
+    public boolean hasUsualName(ArchiveId id) {
+        return name == null && namedId.equals(id);
     }
 
     /** Returns whether the other file has this one's name, without building either. */

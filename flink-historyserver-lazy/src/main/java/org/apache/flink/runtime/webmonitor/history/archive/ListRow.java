@@ -48,22 +48,14 @@ public final class ListRow {
     private final ArchiveId id;
     private final long startTime;
     private final long endTime;
-    final long lastModification;
     final byte[] packedName;
     final SharedFields shared;
 
-    ListRow(
-            ArchiveId id,
-            byte[] packedName,
-            long startTime,
-            long endTime,
-            long lastModification,
-            SharedFields shared) {
+    ListRow(ArchiveId id, byte[] packedName, long startTime, long endTime, SharedFields shared) {
         this.id = id;
         this.packedName = packedName;
         this.startTime = startTime;
         this.endTime = endTime;
-        this.lastModification = lastModification;
         this.shared = shared;
     }
 
@@ -95,7 +87,7 @@ public final class ListRow {
     }
 
     private ListRow copy(ArchiveId newId, byte[] newName, SharedFields fields) {
-        return new ListRow(newId, newName, startTime, endTime, lastModification, fields);
+        return new ListRow(newId, newName, startTime, endTime, fields);
     }
 
     /** Returns the id inside the archive, which several runs may have. */
@@ -115,6 +107,11 @@ public final class ListRow {
     /** Returns whether {@link #masked} has changed the row. */
     public boolean isMasked() {
         return shared.isMasked;
+    }
+
+    /** Returns the JSON of the fields that have no accessor, each after a comma. */
+    public String otherFields() {
+        return shared.json;
     }
 
     /** Returns about how many bytes of heap the row's texts take. */
@@ -188,7 +185,7 @@ public final class ListRow {
         appendQuoted(json.append(",\"").append(kind.stateField).append("\":\""), shared.state);
         json.append('"');
         if (kind == ArchiveKind.JOB) {
-            json.append(",\"last-modification\":").append(lastModification);
+            json.append(",\"last-modification\":").append(endTime + shared.modificationOffset);
         }
         json.append(shared.json);
         defaults.forEach(

@@ -128,11 +128,11 @@ final class ListRowParser {
                         isLegacy,
                         false,
                         duration - (endTime - startTime),
+                        kind == ArchiveKind.JOB ? lastModification - endTime : 0,
                         ',' + object.substring(1, object.length() - 1),
                         origin);
         byte[] packedName = RowName.pack(present(name, "name"));
-        return new ListRow(
-                parsedId, packedName, startTime, endTime, lastModification, shared.intern());
+        return new ListRow(parsedId, packedName, startTime, endTime, shared.intern());
     }
 
     private String countsField() {

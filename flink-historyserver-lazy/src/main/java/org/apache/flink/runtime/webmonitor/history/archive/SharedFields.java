@@ -39,6 +39,9 @@ final class SharedFields {
     /** The archived duration less the time from start to end, which is nearly always 0. */
     final long durationOffset;
 
+    /** The archived time of the last modification less the end, which is nearly always 0. */
+    final long modificationOffset;
+
     /** The fields that have no accessor, as JSON, each after a comma. */
     final String json;
 
@@ -51,6 +54,7 @@ final class SharedFields {
             boolean isLegacy,
             boolean isMasked,
             long durationOffset,
+            long modificationOffset,
             String json,
             @Nullable SummaryOrigin origin) {
         this.state = state;
@@ -59,6 +63,7 @@ final class SharedFields {
         this.isLegacy = isLegacy;
         this.isMasked = isMasked;
         this.durationOffset = durationOffset;
+        this.modificationOffset = modificationOffset;
         this.json = json;
         this.origin = origin;
     }
@@ -87,6 +92,7 @@ final class SharedFields {
                 isLegacy,
                 masked,
                 durationOffset,
+                modificationOffset,
                 otherJson,
                 origin);
     }
@@ -102,6 +108,7 @@ final class SharedFields {
                 && isLegacy == other.isLegacy
                 && isMasked == other.isMasked
                 && durationOffset == other.durationOffset
+                && modificationOffset == other.modificationOffset
                 && json.equals(other.json)
                 && Arrays.equals(originJson(), other.originJson());
     }
@@ -112,6 +119,7 @@ final class SharedFields {
 
     @Override
     public int hashCode() {
-        return Objects.hash(state, durationOffset, json, Arrays.hashCode(originJson()));
+        return Objects.hash(
+                state, durationOffset, modificationOffset, json, Arrays.hashCode(originJson()));
     }
 }

@@ -77,7 +77,8 @@ public final class Catalog {
     /** For a changed file, its earlier version, which is served until the new head is read. */
     private final Map<CatalogEntry, CatalogEntry> earlierVersions = new ConcurrentHashMap<>();
 
-    private volatile UnaryOperator<String> nameFilter = UnaryOperator.identity();
+    @Nullable private volatile UnaryOperator<String> nameFilter;
+    private volatile boolean isRestored;
 
     public Catalog(Set<ArchiveKind> cleanedKinds, Clock clock) {
         this(cleanedKinds, clock, Runtime.getRuntime().maxMemory() / 4);
@@ -103,6 +104,20 @@ public final class Catalog {
     /** Sets what every job's name passes through as its row arrives. Call it before any does. */
     public void setNameFilter(UnaryOperator<String> filter) {
         nameFilter = filter;
+    }
+
+    /** Returns whether a name filter is set. */
+    public boolean filtersNames() {
+        return nameFilter != null;
+    }
+
+    /** Records that a saved catalog was loaded whole, so the lists need not wait for a scan. */
+    public void markRestored() {
+        isRestored = true;
+    }
+
+    public boolean isRestored() {
+        return isRestored;
     }
 
     /** Adds a feature's data to what is saved with the catalog. Call it before any is restored. */
@@ -256,7 +271,8 @@ public final class Catalog {
             change(entry, shard -> recover(shard, entry));
             return;
         }
-        ListRow row = read.masked(nameFilter).sharing(entry.file().namedId());
+        UnaryOperator<String> filter = nameFilter;
+        ListRow row = (filter == null ? read : read.masked(filter)).sharing(entry.file().namedId());
         if (!largeRows.reserve(row)) {
             readFailed(entry, largeRows.refusal());
             return;

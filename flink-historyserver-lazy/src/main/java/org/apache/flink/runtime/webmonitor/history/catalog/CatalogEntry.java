@@ -37,7 +37,7 @@ import static org.apache.flink.util.Preconditions.checkState;
  * entries are compared by identity. Any thread may read one; only the {@link Catalog} changes it,
  * under the lock of its id's shard.
  *
- * <p>There is one for each archive, so its fields are chosen to fit in 40 bytes.
+ * <p>There is one for each archive, so its fields are chosen to fit in 32 bytes.
  */
 @Internal
 @SuppressWarnings("EnumOrdinal") // The ordinals never leave the heap.
@@ -83,7 +83,6 @@ public final class CatalogEntry {
     private volatile byte state = (byte) EntryState.PENDING.ordinal();
     private volatile byte type = -1;
     private volatile short flags;
-    private int locationHash;
 
     public CatalogEntry(ArchiveFolder folder, ArchiveFile file) {
         this.folder = folder;
@@ -117,12 +116,7 @@ public final class CatalogEntry {
 
     /** Returns a hash of where the file is. Stores hold it, so the formula must never change. */
     public int locationHash() {
-        int hash = locationHash;
-        if (hash == 0) {
-            hash = Objects.hash(folder.location(), file.directory().relativePath(), file.name());
-            locationHash = hash;
-        }
-        return hash;
+        return Objects.hash(folder.location(), file.directory().relativePath(), file.name());
     }
 
     /**

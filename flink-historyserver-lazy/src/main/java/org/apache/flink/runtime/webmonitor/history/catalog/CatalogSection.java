@@ -44,7 +44,7 @@ public interface CatalogSection {
     Optional<byte[]> save(CatalogEntry entry, UnaryOperator<String> mask);
 
     /**
-     * Takes back what {@link #save} returned, before the entry is listed. Data of an unknown
+     * Takes back what {@link #save} returned, once the entry has its row. Data of an unknown
      * version must be ignored.
      */
     void restore(CatalogEntry entry, int version, byte[] data) throws IOException;

@@ -82,7 +82,9 @@ public final class CompatFeature implements Feature {
 
     @Override
     public void install(FeatureContext context) {
-        context.server().catalog().setNameFilter(masking());
+        if (masksSecrets) {
+            context.server().catalog().setNameFilter(Credentials::mask);
+        }
         RestApi rest = context.rest();
         rest.addRoute(new VertexMetricsRoute());
         if (RunningFlink.hasApplications()) {

@@ -57,7 +57,7 @@ public interface Feature extends AutoCloseable {
     /** Registers routes, tasks and metrics. The store is open, and the port is not yet. */
     void install(FeatureContext context);
 
-    /** Starts what should precede the first scan, which waits for it for a moment at most. */
+    /** Starts what must precede the first scan. The result must complete even if a store hangs. */
     default CompletableFuture<Void> prepare() {
         return CompletableFuture.completedFuture(null);
     }

@@ -62,11 +62,11 @@ public final class EntryRoute implements Route {
         if (cached.isPresent()) {
             return cached.get().now();
         }
-        return view.read(path.archive(), archive -> read(archive, path))
+        return view.read(path.archive(), archive -> read(archive, path, view))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
-    private Response read(OpenArchive archive, EntryPath path) throws IOException {
+    private Response read(OpenArchive archive, EntryPath path, CallerView view) throws IOException {
         // Of many who waited for one load or one large entry, only the first need do the work.
         Optional<Response> cached = cache.get(path, version -> version == archive.version());
         if (cached.isPresent()) {
@@ -80,7 +80,9 @@ public final class EntryRoute implements Route {
         for (EntryEditor editor : editors) {
             served = editor.edit(path, served, archive);
         }
-        return cache.put(path, Response.ok(Body.json(served)), archive.version());
+        Response answer =
+                Response.ok(Body.json(RunIds.apply(path, served, archive, view.catalog())));
+        return RunIds.dependOnCatalog(path) ? answer : cache.put(path, answer, archive.version());
     }
 
     private Response missing(OpenArchive archive, EntryPath path) throws IOException {

@@ -39,6 +39,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Applies the retention policy to the list, the store and the archives. */
 @Internal
@@ -99,7 +100,7 @@ public final class RetentionFeature implements Feature {
     public CompletableFuture<Void> prepare() {
         return summaries == null
                 ? CompletableFuture.completedFuture(null)
-                : summaries.createFolder();
+                : summaries.createFolder().completeOnTimeout(null, 2, TimeUnit.SECONDS);
     }
 
     /** Returns the bytes that deletions have freed, less those of the summaries written. */

@@ -67,21 +67,25 @@ final class JobIndex {
     private final Map<List<String>, Facet> facets;
     private final Facet[] facetOf;
     private final long[] times;
+
+    /** Empty until a search has text, since the names take five times the heap of the rest. */
     private final String names;
+
     private final int[] nameStarts;
 
     /**
      * Indexes a snapshot of a list.
      *
      * @param earlier the index of an earlier snapshot, whose unchanged stretches are copied in bulk
+     * @param withNames must be the same as for the earlier index
      */
-    JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier) {
+    private JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier, boolean withNames) {
         int size = jobs.size();
         this.jobs = jobs;
         facets = earlier == null ? new HashMap<>() : new HashMap<>(earlier.facets);
         facetOf = new Facet[size];
         times = new long[size];
-        nameStarts = new int[size + 1];
+        nameStarts = new int[withNames ? size + 1 : 0];
         StringBuilder allNames =
                 new StringBuilder(earlier == null ? 0 : earlier.names.length() + 4096);
         int at = 0;
@@ -95,6 +99,19 @@ final class JobIndex {
             i += count;
         }
         names = allNames.toString();
+    }
+
+    /** Returns an index that can run the query, which is the earlier one if that can. */
+    static JobIndex of(List<CatalogEntry> jobs, JobQuery query, @Nullable JobIndex earlier) {
+        boolean needsNames = !query.text().isEmpty();
+        if (earlier == null || (needsNames && !earlier.hasNames())) {
+            return new JobIndex(jobs, null, needsNames);
+        }
+        return earlier.jobs == jobs ? earlier : new JobIndex(jobs, earlier, earlier.hasNames());
+    }
+
+    private boolean hasNames() {
+        return nameStarts.length > 0;
     }
 
     /** Returns the job's position from a given one on, or else that of the first older job. */
@@ -111,18 +128,22 @@ final class JobIndex {
     /** Copies the stretch of jobs that both lists have from these positions on, and counts it. */
     private int copy(JobIndex earlier, int from, int to, StringBuilder allNames) {
         int most = Math.min(earlier.times.length - from, times.length - to);
-        int shift = allNames.length() - earlier.nameStarts[from];
         int count = 0;
         while (count < most && earlier.jobs.get(from + count) == jobs.get(to + count)) {
             count++;
-            nameStarts[to + count] = earlier.nameStarts[from + count] + shift;
         }
         System.arraycopy(earlier.times, from, times, to, count);
         System.arraycopy(earlier.facetOf, from, facetOf, to, count);
-        // Appending a range would copy one character at a time.
-        String stretch =
-                earlier.names.substring(earlier.nameStarts[from], earlier.nameStarts[from + count]);
-        allNames.append(stretch);
+        if (hasNames()) {
+            int start = earlier.nameStarts[from];
+            int shift = allNames.length() - start;
+            for (int i = 1; i <= count; i++) {
+                nameStarts[to + i] = earlier.nameStarts[from + i] + shift;
+            }
+            // Appending a range would copy one character at a time.
+            String stretch = earlier.names.substring(start, earlier.nameStarts[from + count]);
+            allNames.append(stretch);
+        }
         return count;
     }
 
@@ -134,17 +155,15 @@ final class JobIndex {
                 facets.computeIfAbsent(
                         List.of(job.source(), row.state()),
                         any -> new Facet(facets.size(), job.source(), row.state()));
+        if (!hasNames()) {
+            return;
+        }
         if (row.hasNameLongerThan(LONGEST_COPIED_NAME)) {
             allNames.append(LONG_NAME);
         } else {
             allNames.append(fold(row.name())).append(END_OF_NAME);
         }
         nameStarts[position + 1] = allNames.length();
-    }
-
-    /** Returns whether this was made from that very snapshot. */
-    boolean isOf(List<CatalogEntry> snapshot) {
-        return jobs == snapshot;
     }
 
     /** Returns the text without case, as UTF-8 with a character for each byte. */
@@ -168,9 +187,9 @@ final class JobIndex {
         boolean[] isWanted = select(query::matches);
         int[] found = new int[jobs.size()];
         int count = 0;
-        int nextHit = text.isEmpty() ? Integer.MAX_VALUE : -1;
+        int nextHit = -1;
         for (int i = 0; i < found.length; i++) {
-            if (nextHit < nameStarts[i]) {
+            if (!text.isEmpty() && nextHit < nameStarts[i]) {
                 int hit = names.indexOf(text, nameStarts[i]);
                 nextHit = hit < 0 ? Integer.MAX_VALUE : hit;
             }

@@ -62,6 +62,15 @@ final class JobQuery {
         return !types.isEmpty();
     }
 
+    boolean matchesAll() {
+        return text.isEmpty()
+                && states.isEmpty()
+                && types.isEmpty()
+                && sources.isEmpty()
+                && from == Long.MIN_VALUE
+                && to == Long.MAX_VALUE;
+    }
+
     String text() {
         return text;
     }

@@ -71,6 +71,10 @@ public final class JobSearch {
             CallerView view,
             BiFunction<List<CatalogEntry>, SearchParameters, T> render) {
         SearchParameters parameters = new SearchParameters(request);
+        if (parameters.query().matchesAll()) {
+            return CompletableFuture.supplyAsync(
+                    () -> render.apply(view.list(ArchiveKind.JOB), parameters), workers);
+        }
         return find(view, parameters.query(), matches -> render.apply(matches, parameters));
     }
 
@@ -79,18 +83,16 @@ public final class JobSearch {
         CompletableFuture<List<CatalogEntry>> jobs = new CompletableFuture<>();
         long start = System.nanoTime();
         CompletableFuture<T> answer =
-                jobs.thenApply(all -> render.apply(indexOf(view, all).find(query)));
+                jobs.thenApply(all -> render.apply(indexOf(view, all, query).find(query)));
         workers.execute(() -> awaitJobs(view, query, start, jobs));
         return answer;
     }
 
-    private synchronized JobIndex indexOf(CallerView view, List<CatalogEntry> jobs) {
+    private synchronized JobIndex indexOf(
+            CallerView view, List<CatalogEntry> jobs, JobQuery query) {
         SoftReference<JobIndex> known = indexes.get(view.cacheKey());
-        JobIndex index = known == null ? null : known.get();
-        if (index == null || !index.isOf(jobs)) {
-            index = new JobIndex(jobs, index);
-            indexes.put(view.cacheKey(), new SoftReference<>(index));
-        }
+        JobIndex index = JobIndex.of(jobs, query, known == null ? null : known.get());
+        indexes.put(view.cacheKey(), new SoftReference<>(index));
         return index;
     }
 

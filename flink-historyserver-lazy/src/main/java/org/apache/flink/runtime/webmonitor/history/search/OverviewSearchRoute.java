@@ -45,14 +45,16 @@ final class OverviewSearchRoute implements Route {
 
     @Override
     public Optional<CompletableFuture<Response>> answer(Request request, CallerView view) {
-        return SearchParameters.of(request).map(parameters -> answer(parameters, view));
+        return SearchParameters.areIn(request)
+                ? Optional.of(find(request, view))
+                : Optional.empty();
     }
 
-    private CompletableFuture<Response> answer(SearchParameters parameters, CallerView view) {
+    private CompletableFuture<Response> find(Request request, CallerView view) {
         return search.find(
+                request,
                 view,
-                parameters.query(),
-                matches ->
+                (matches, parameters) ->
                         lists.page(
                                 ArchiveKind.JOB, view, parameters.pageOf(matches), matches.size()));
     }

@@ -81,11 +81,9 @@ public final class SearchParameters {
         this.offset = count(request, "offset").orElse(0);
     }
 
-    /** Returns empty if the request has none of the parameters. Others are ignored, as in stock. */
-    static Optional<SearchParameters> of(Request request) {
-        return NAMES.stream().allMatch(name -> request.parameter(name).isEmpty())
-                ? Optional.empty()
-                : Optional.of(new SearchParameters(request));
+    /** Returns whether the request has any of the parameters. Others are ignored, as in stock. */
+    static boolean areIn(Request request) {
+        return NAMES.stream().anyMatch(name -> !request.parameter(name).isEmpty());
     }
 
     /**

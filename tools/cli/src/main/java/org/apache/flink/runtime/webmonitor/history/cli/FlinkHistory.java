@@ -54,6 +54,7 @@ import java.util.Map;
             "  flink-history taskmanagers --config-dir conf --job <id> --format csv",
             "  flink-history show /var/flink/archives/<id> /exceptions",
             "  flink-history retention --config-dir conf",
+            "  flink-history index --config-dir conf",
             "",
             "For S3, HDFS and other file systems, set FLINK_HOME to a Flink distribution."
         },
@@ -67,6 +68,7 @@ import java.util.Map;
             LogsCommand.class,
             CheckCommand.class,
             RetentionCommand.class,
+            IndexCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class FlinkHistory {

@@ -25,6 +25,7 @@ import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptio
 import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
+import org.apache.flink.runtime.webmonitor.history.index.IndexOptions;
 import org.apache.flink.runtime.webmonitor.history.sql.HistoryConnectorOptions;
 
 import java.lang.reflect.Method;
@@ -44,7 +45,10 @@ final class Options {
     static List<ConfigOption<?>> added() throws ReflectiveOperationException {
         List<ConfigOption<?>> options =
                 constantsOf(
-                        LazyHistoryServerOptions.class, MaskingOptions.class, AccessOptions.class);
+                        LazyHistoryServerOptions.class,
+                        MaskingOptions.class,
+                        AccessOptions.class,
+                        IndexOptions.class);
         options.addAll(RetentionOptions.all());
         return options;
     }
