@@ -16,9 +16,12 @@
 
 package org.apache.flink.runtime.webmonitor.history.e2e;
 
+import org.apache.flink.core.fs.FileSystemFactory;
+import org.apache.flink.runtime.webmonitor.history.e2e.erratic.ErraticFileSystem;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Archive;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.MadeUpArchives;
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.TestJar;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
 import org.apache.flink.runtime.webmonitor.history.harness.Loopback;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
@@ -33,6 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -53,8 +57,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * 200 clients poll while archives arrive, are replaced and are evicted, the folder goes away, and
- * the server is killed at random moments. No answer may be wrong, torn or lost.
+ * 200 clients poll while archives arrive, are replaced and are evicted, the folder goes away or
+ * hangs, and the server is killed at random moments. No answer may be wrong, torn or lost.
  *
  * <p>{@code -Dfaults.seed} and {@code -Dfaults.kills} give another run, or a longer one.
  */
@@ -101,8 +105,9 @@ class FaultRunE2ECase {
     }
 
     @ParameterizedTest
-    @CsvSource({"LAZY,ROCKSDB", "EAGER,FILE"})
-    void noAnswerIsWrongTornOrLost(String mode, String storage) throws Exception {
+    @CsvSource({"LAZY,ROCKSDB,false", "EAGER,FILE,false", "EAGER,ROCKSDB,true"})
+    void noAnswerIsWrongTornOrLost(String mode, String storage, boolean isErratic)
+            throws Exception {
         Random random = new Random(SEED);
         Path archives = work.resolve("archives");
         folder = new ChangingFolder(archives, new Random(random.nextLong()));
@@ -112,6 +117,22 @@ class FaultRunE2ECase {
                 .option("historyserver.storage.dir", work.resolve("store"))
                 .option("historyserver.storage.max-size", BOUND + " b")
                 .option("historyserver.archive.fs.refresh-interval", "100 ms");
+        Path calmFile = work.resolve("calm");
+        if (isErratic) {
+            Path jar =
+                    TestJar.write(
+                            work.resolve("erratic.jar"),
+                            FileSystemFactory.class,
+                            ErraticFileSystem.Factory.class);
+            setup.addToLib(List.of(jar))
+                    .jvmOptions(
+                            "-D" + ErraticFileSystem.CALM_FILE + '=' + calmFile,
+                            "-Dfaults.seed=" + SEED)
+                    .option("historyserver.archive.fs.dir", "erratic://" + archives)
+                    .option(
+                            "historyserver.archive.fetch.timeout",
+                            ErraticFileSystem.HANG_SECONDS / 2 + " s");
+        }
 
         life = new Life(setup.start());
         for (int i = 0; i < CLIENTS; i++) {
@@ -120,7 +141,7 @@ class FaultRunE2ECase {
         }
         Future<?> changes = threads.submit(this::change);
 
-        for (int i = 0; i < KILLS; i++) {
+        for (int i = 0; i < (isErratic ? KILLS / 3 : KILLS); i++) {
             awaitAnswers(1000);
             Thread.sleep(random.nextInt(2000));
             kill();
@@ -132,8 +153,12 @@ class FaultRunE2ECase {
             life = new Life(setup.port(Loopback.freePort()).start());
         }
         awaitAnswers(1000);
+        if (isErratic) {
+            life.server.await("a hang is noticed", () -> life.server.log().contains("hangs."));
+        }
         changing = false;
         changes.get();
+        Files.createFile(calmFile);
 
         awaitTheLatestVersions();
         calm = true;
@@ -142,6 +167,7 @@ class FaultRunE2ECase {
         System.out.printf(
                 "%s+%s: %s, answers by status %s%n", mode, storage, folder.changes(), statuses);
         assertThat(folder.changes()).hasSize(5);
+        assertThat(Answers.status(life.server, "/folders/0/error").isNull()).isTrue();
         assertThat(Answers.status(life.server, "/storage/evictions").asInt()).isPositive();
         // What requests are using cannot be evicted, so the bound must hold only once they end.
         polling = false;

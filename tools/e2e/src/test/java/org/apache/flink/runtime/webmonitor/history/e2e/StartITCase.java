@@ -19,9 +19,9 @@ package org.apache.flink.runtime.webmonitor.history.e2e;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Archive;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.MadeUpArchives;
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.TestJar;
 import org.apache.flink.runtime.webmonitor.history.e2e.toy.ToyStorage;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
-import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 import org.apache.flink.runtime.webmonitor.history.harness.Project;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerSetup;
@@ -35,14 +35,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** What an operator sees at the start, with options, JARs and locales right and wrong. */
@@ -112,20 +108,9 @@ class StartITCase {
     }
 
     private Path toyJar() throws Exception {
-        Path jar = work.resolve("toy.jar");
-        Path classes =
-                Path.of(ToyStorage.class.getResource("ToyStorage.class").toURI()).getParent();
-        String folder = ToyStorage.class.getPackageName().replace('.', '/') + '/';
-        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar))) {
-            for (Path file : Folders.files(classes)) {
-                out.putNextEntry(new JarEntry(folder + file.getFileName()));
-                Files.copy(file, out);
-            }
-            out.putNextEntry(
-                    new JarEntry(
-                            "META-INF/services/" + HistoryServerStorageFactory.class.getName()));
-            out.write(ToyStorage.Factory.class.getName().getBytes(UTF_8));
-        }
-        return jar;
+        return TestJar.write(
+                work.resolve("toy.jar"),
+                HistoryServerStorageFactory.class,
+                ToyStorage.Factory.class);
     }
 }
