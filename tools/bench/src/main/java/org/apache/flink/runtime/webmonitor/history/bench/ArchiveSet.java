@@ -28,13 +28,14 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** A flat folder of archives, and what is in it. It is written once and reused by later runs. */
+/** A folder of archives, and what is in it. It is written once and reused by later runs. */
 final class ArchiveSet {
 
     final Path folder;
@@ -42,7 +43,7 @@ final class ArchiveSet {
     /** Oldest first, by the files' times and by the jobs' alike. */
     final List<Job> jobs;
 
-    private ArchiveSet(Path folder, List<Job> jobs) {
+    ArchiveSet(Path folder, List<Job> jobs) {
         this.folder = folder;
         this.jobs = jobs;
     }
@@ -79,23 +80,46 @@ final class ArchiveSet {
         return write(
                 folder,
                 jobs,
-                i ->
-                        // This charset maps bytes one to one, so nothing but the id changes.
-                        Files.readString(originals.get(originalOf[i]), StandardCharsets.ISO_8859_1)
-                                .replace(
-                                        rows.get(originalOf[i]).path("jid").asText(),
-                                        SmallJobs.id(i))
-                                .getBytes(StandardCharsets.ISO_8859_1));
+                (i, file) ->
+                        Files.write(
+                                file,
+                                // This charset maps bytes one to one, so nothing but the id
+                                // changes.
+                                Files.readString(
+                                                originals.get(originalOf[i]),
+                                                StandardCharsets.ISO_8859_1)
+                                        .replace(
+                                                rows.get(originalOf[i]).path("jid").asText(),
+                                                SmallJobs.id(i))
+                                        .getBytes(StandardCharsets.ISO_8859_1)));
     }
 
-    /** Writes the first of {@link SmallJobs}. */
-    static ArchiveSet small(int count, Path parent) throws IOException {
-        Path folder = parent.resolve("small-" + count);
+    /** Writes the first of {@link RealJobs} into a flat folder. */
+    static ArchiveSet real(RealJobs real, int count, Path parent) throws IOException {
+        Path folder = parent.resolve("flat-" + count + '-' + real.fingerprint);
         List<Job> jobs = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            jobs.add(smallJob(folder, i));
+            jobs.add(real.job(folder, i));
         }
-        return write(folder, jobs, SmallJobs::archive);
+        return write(folder, jobs, (i, file) -> Files.write(file, real.archive(i)));
+    }
+
+    /** Writes them as Flink 2.3's application mode does, each with a cluster of its own. */
+    static ArchiveSet applications(RealJobs real, int count, Path parent) throws IOException {
+        Path folder = parent.resolve("applications-" + count + '-' + real.fingerprint);
+        List<Job> jobs = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            String id = SmallJobs.id(i);
+            jobs.add(real.job(folder.resolve(id + "/applications/" + id + "/jobs"), i));
+        }
+        return write(
+                folder,
+                jobs,
+                (i, file) -> {
+                    Path application = Files.createDirectories(file.getParent()).getParent();
+                    real.writeApplication(Objects.requireNonNull(application), i);
+                    Files.write(file, real.archive(i));
+                });
     }
 
     static Job smallJob(Path folder, int number) throws IOException {
@@ -109,7 +133,8 @@ final class ArchiveSet {
             Path partial = folder.resolveSibling(folder.getFileName() + ".partial");
             Files.createDirectories(partial);
             for (int i = 0; i < jobs.size(); i++) {
-                Path file = Files.write(partial.resolve(jobs.get(i).id()), content.of(i));
+                Path file = partial.resolve(folder.relativize(jobs.get(i).file));
+                content.write(i, file);
                 Files.setLastModifiedTime(file, FileTime.fromMillis(SmallJobs.endTime(i)));
             }
             Files.move(partial, folder);
@@ -126,8 +151,12 @@ final class ArchiveSet {
     }
 
     /** Returns the folder on {@link ProbeFileSystem}. */
-    String probeUri(int latencyMillis) {
-        return "probe://" + latencyMillis + "ms" + folder;
+    String probeUri() {
+        return probeUri(folder);
+    }
+
+    static String probeUri(Path local) {
+        return "probe://local" + local;
     }
 
     long bytes() throws IOException {
@@ -139,6 +168,6 @@ final class ArchiveSet {
     }
 
     private interface Content {
-        byte[] of(int number) throws IOException;
+        void write(int number, Path file) throws IOException;
     }
 }

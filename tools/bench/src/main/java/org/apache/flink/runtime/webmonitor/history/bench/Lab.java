@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.bench;
 
 import org.apache.flink.runtime.webmonitor.history.harness.ChildProcess;
+import org.apache.flink.runtime.webmonitor.history.harness.Flink;
 
 import javax.annotation.Nullable;
 
@@ -26,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -46,6 +48,7 @@ final class Lab implements AutoCloseable {
     private int folders;
     private boolean isClientWarm;
     @Nullable private ArchiveSet corpus;
+    @Nullable private RealJobs realJobs;
 
     Lab(Settings settings) throws IOException {
         this.settings = settings;
@@ -86,9 +89,31 @@ final class Lab implements AutoCloseable {
         return ArchiveSet.multiply(source, count, settings.work.resolve("archives"));
     }
 
-    ArchiveSet small(int count) throws IOException {
+    RealJobs realJobs() throws IOException, InterruptedException {
+        if (realJobs == null) {
+            progress.step("having Flink archive its sample jobs");
+            Path folder = settings.work.resolve("archives/samples-" + settings.flink);
+            realJobs = new RealJobs(Flink.of(settings.flink), folder);
+        }
+        return realJobs;
+    }
+
+    /** Returns small archives in a flat folder. */
+    ArchiveSet real(int count) throws IOException, InterruptedException {
+        RealJobs samples = realJobs();
         progress.step("preparing " + count + " small archives");
-        return ArchiveSet.small(count, settings.work.resolve("archives"));
+        return ArchiveSet.real(samples, count, settings.work.resolve("archives"));
+    }
+
+    /** Returns small archives in the layout of Flink 2.3. */
+    ArchiveSet realApplications(int count) throws IOException, InterruptedException {
+        RealJobs samples = realJobs();
+        progress.step("preparing " + count + " applications");
+        return ArchiveSet.applications(samples, count, settings.work.resolve("archives"));
+    }
+
+    ArchiveSet empty() throws IOException {
+        return new ArchiveSet(newFolder(), List.of());
     }
 
     /** Returns an empty folder that is deleted with the stores. */
@@ -107,7 +132,7 @@ final class Lab implements AutoCloseable {
     void warmUpClient() throws IOException, InterruptedException {
         if (!isClientWarm) {
             isClientWarm = true;
-            try (Server server = server(Mode.STOCK, small(0).uri()).start("warming up")) {
+            try (Server server = server(Mode.STOCK, empty().uri()).start("warming up")) {
                 server.awaitListed(0);
                 for (int i = 0; i < 300; i++) {
                     server.json("/jobs/overview");

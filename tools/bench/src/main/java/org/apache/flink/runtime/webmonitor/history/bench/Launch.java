@@ -48,7 +48,9 @@ final class Launch {
         this.setup =
                 mode == Mode.STOCK
                         ? ServerSetup.stock(flink, home)
-                        : ServerSetup.ours(flink, home).mode(mode.fetchMode(), mode.storageType());
+                        : ServerSetup.ours(flink, home)
+                                .withInsights()
+                                .mode(mode.fetchMode(), mode.storageType());
         setup.option("historyserver.archive.fs.dir", archiveFolder)
                 .option("historyserver.web.tmpdir", store.resolve("web"))
                 .jvmOptions("-Xmx1g");
@@ -64,16 +66,22 @@ final class Launch {
         return this;
     }
 
+    Launch index(String folder) {
+        setup.option("historyserver.index.dir", folder);
+        return this;
+    }
+
     Launch refreshSeconds(int seconds) {
         setup.option("historyserver.archive.fs.refresh-interval", seconds * 1000);
         return this;
     }
 
-    /** Adds {@link ProbeFileSystem} and {@link MadeUpFileSystem}. */
-    Launch withFileSystems() throws IOException {
+    /** Adds {@link ProbeFileSystem} and {@link MadeUpFileSystem}, with this latency. */
+    Launch withFileSystems(int latencyMillis) throws IOException {
         try {
             URI jar = Launch.class.getProtectionDomain().getCodeSource().getLocation().toURI();
             setup.addToLib(List.of(Path.of(jar)))
+                    .jvmOptions("-D" + ReadOnlyFileSystem.LATENCY + '=' + latencyMillis)
                     .jvmOptions("-D" + ProbeCounters.PROPERTY + '=' + home.resolve("counters"));
             return this;
         } catch (URISyntaxException e) {

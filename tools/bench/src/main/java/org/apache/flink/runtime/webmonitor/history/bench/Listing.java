@@ -22,6 +22,10 @@ import java.io.IOException;
 final class Listing {
 
     private static final int LATENCY_MILLIS = 20;
+    private static final double DEFAULT_THREADS = 64;
+
+    /** Listing the cluster, the application and its jobs, and opening two archives. */
+    private static final int CALLS_PER_APPLICATION = 5;
 
     /** Stock reads all of every archive, which a few show as well as a thousand. */
     private static final int FEW = 10;
@@ -31,7 +35,7 @@ final class Listing {
     /** The servers take turns, so that a slow minute is not one server's alone. */
     static void start(Lab lab) throws IOException, InterruptedException {
         ArchiveSet corpus = lab.corpus();
-        ArchiveSet empty = lab.small(0);
+        ArchiveSet empty = lab.empty();
         for (int run = 0; run < lab.settings.runs(); run++) {
             // Stock's time on the corpus is taken in the load scenario.
             for (Mode mode : lab.settings.chosen(Mode.values())) {
@@ -42,14 +46,42 @@ final class Listing {
         }
     }
 
+    /** Records how long our server takes to be ready with no archive, the limit of any start. */
+    static void emptyStart(Lab lab, Mode mode) throws IOException, InterruptedException {
+        try (Server server = lab.server(mode, lab.empty().uri()).start("starting empty")) {
+            lab.results.add(Measure.EMPTY_START, mode, server.awaitReady());
+        }
+    }
+
     static void latency(Lab lab) throws IOException, InterruptedException {
-        ArchiveSet archives = lab.small(lab.settings.slowJobs());
+        int jobs = lab.settings.slowJobs();
         for (Mode mode : lab.settings.chosen(Mode.LAZY_ROCKSDB, Mode.EAGER_FILE, Mode.STOCK)) {
             for (int run = 0; run < (mode == Mode.STOCK ? 1 : lab.settings.runs()); run++) {
-                Launch launch = lab.server(mode, archives.probeUri(LATENCY_MILLIS));
-                time(lab, Measure.SLOW_LISTED, launch.withFileSystems(), archives);
+                slow(lab, mode, Measure.SLOW_LISTED, lab.real(jobs));
+                if (mode == Mode.LAZY_ROCKSDB && lab.realJobs().hasApplications()) {
+                    slow(lab, mode, Measure.SLOW_APPLICATIONS, lab.realApplications(jobs));
+                }
+            }
+            if (mode != Mode.STOCK) {
+                emptyStart(lab, mode);
+                lab.results.add(Measure.SLOW_CALLS, mode, secondsOf(jobs));
+                lab.results.add(
+                        Measure.SLOW_APPLICATION_CALLS,
+                        mode,
+                        secondsOf(CALLS_PER_APPLICATION * jobs));
             }
         }
+    }
+
+    private static void slow(Lab lab, Mode mode, Measure measure, ArchiveSet archives)
+            throws IOException, InterruptedException {
+        Launch launch = lab.server(mode, archives.probeUri()).withFileSystems(LATENCY_MILLIS);
+        time(lab, measure, launch, archives);
+    }
+
+    /** Returns what the folder's listing and then these calls take, with all threads busy. */
+    private static double secondsOf(int calls) {
+        return (1 + Math.ceil(calls / DEFAULT_THREADS)) * LATENCY_MILLIS / 1000;
     }
 
     /** Starts a server and records when its list is full. */
@@ -68,7 +100,7 @@ final class Listing {
                     mode == Mode.STOCK
                             ? lab.corpus(Math.min(FEW, lab.settings.jobs()))
                             : lab.corpus();
-            Launch launch = lab.server(mode, archives.probeUri(0)).withFileSystems();
+            Launch launch = lab.server(mode, archives.probeUri()).withFileSystems(0);
             try (Server server = launch.start("counting bytes")) {
                 server.awaitListed(archives.jobs.size());
                 Checks.list(server, archives.jobs);

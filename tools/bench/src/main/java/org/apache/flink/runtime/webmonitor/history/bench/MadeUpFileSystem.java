@@ -28,27 +28,48 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 
-/** Stands in for a million files: {@code made-up://jobs/1000} has that many {@link SmallJobs}. */
+/**
+ * Stands in for a million files. {@code made-up://100x500/} has the folders 0 to 99, to which 500
+ * of {@link SmallJobs} each are dealt in turn.
+ */
 public final class MadeUpFileSystem extends ReadOnlyFileSystem {
+
+    private final int folders;
+    private final int perFolder;
 
     private MadeUpFileSystem(URI uri) {
         super(uri);
+        String[] size = uri.getAuthority().split("x", -1);
+        folders = Integer.parseInt(size[0]);
+        perFolder = Integer.parseInt(size[1]);
     }
 
     @Override
     public FileStatus getFileStatus(Path file) throws IOException {
-        return file.depth() == 1 ? new Status(file, true, 0, 0) : status(file, number(file));
+        delay();
+        return file.depth() <= 1 ? new Status(file, true, 0, 0) : status(file, number(file));
     }
 
     @Override
-    public FileStatus[] listStatus(Path folder) {
-        FileStatus[] files = new FileStatus[Integer.parseInt(folder.getName())];
-        Arrays.setAll(files, n -> status(new Path(folder, SmallJobs.id(n)), n));
+    public FileStatus[] listStatus(Path folder) throws IOException {
+        delay();
+        if (folder.depth() == 0) {
+            FileStatus[] children = new FileStatus[folders];
+            Arrays.setAll(children, n -> new Status(new Path(folder, "" + n), true, 0, 0));
+            return children;
+        }
+        int first = Integer.parseInt(folder.getName());
+        FileStatus[] files = new FileStatus[perFolder];
+        for (int i = 0; i < perFolder; i++) {
+            int number = first + i * folders;
+            files[i] = status(new Path(folder, SmallJobs.id(number)), number);
+        }
         return files;
     }
 
     @Override
     public FSDataInputStream open(Path file) throws IOException {
+        delay();
         return new Input(new ByteArrayInputStream(SmallJobs.archive(number(file))), bytes -> {});
     }
 

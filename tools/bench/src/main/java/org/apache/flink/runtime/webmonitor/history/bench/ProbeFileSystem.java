@@ -26,27 +26,23 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.concurrent.TimeUnit;
 
 /**
- * Local files as {@code probe://20ms/some/folder}. It counts what is read, and adds the latency in
- * the authority to each listing, look-up and opening. Reads from an open stream get none, as on an
- * object store, where they share one request.
+ * Local files as {@code probe://local/some/folder}. It counts what is read, and adds the latency to
+ * each listing, look-up and opening. Reads from an open stream get none, as on an object store,
+ * where they share one request.
  */
 public final class ProbeFileSystem extends ReadOnlyFileSystem {
 
-    private final long latencyMillis;
     private final ProbeCounters counters;
 
     private ProbeFileSystem(URI uri) throws IOException {
         super(uri);
-        latencyMillis = Long.parseLong(uri.getAuthority().replace("ms", ""));
         counters = new ProbeCounters(Paths.get(System.getProperty(ProbeCounters.PROPERTY)));
     }
 
@@ -85,15 +81,6 @@ public final class ProbeFileSystem extends ReadOnlyFileSystem {
                     file, local.isDirectory(), local.size(), local.lastModifiedTime().toMillis());
         } catch (FileSystemException e) {
             throw new FileNotFoundException(e.getMessage());
-        }
-    }
-
-    private void delay() throws IOException {
-        try {
-            TimeUnit.MILLISECONDS.sleep(latencyMillis);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
         }
     }
 

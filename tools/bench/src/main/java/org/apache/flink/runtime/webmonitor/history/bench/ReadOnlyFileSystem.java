@@ -26,13 +26,19 @@ import org.apache.flink.core.fs.Path;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.URI;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 
 /** What the benchmark's two file systems share. They run inside the servers. */
 abstract class ReadOnlyFileSystem extends FileSystem {
 
+    /** A system property: the milliseconds to add to each listing, look-up and opening. */
+    static final String LATENCY = "benchmark.latency";
+
     private final URI uri;
+    private final long latencyMillis = Long.getLong(LATENCY, 0);
 
     ReadOnlyFileSystem(URI uri) {
         this.uri = uri.resolve("/");
@@ -91,6 +97,15 @@ abstract class ReadOnlyFileSystem extends FileSystem {
     @Override
     public boolean rename(Path from, Path to) throws IOException {
         throw readOnly();
+    }
+
+    void delay() throws IOException {
+        try {
+            TimeUnit.MILLISECONDS.sleep(latencyMillis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
     }
 
     private IOException readOnly() {

@@ -44,13 +44,19 @@ final class Report {
             double goal = mode == Mode.EAGER_FILE ? 2.5 : 1.6;
             within(Measure.LISTED, mode, goal, "stock's empty start", stock(Measure.EMPTY_START));
         }
-        gains(Measure.LOADED, mode, mode == Mode.EAGER_FILE ? 2 : 20);
+        gains(Measure.LOADED, mode, mode == Mode.EAGER_FILE ? 2 : 50);
         if (mode == Mode.EAGER_ROCKSDB) {
             atMost(Measure.DISK, mode, 100);
             atMost(Measure.INODES, mode, 50);
         }
         if (mode == Mode.LAZY_FILE) {
             within(Measure.OPEN, mode, 0.5, "stock's time per job", stock(Measure.LOADED_PER_JOB));
+            within(
+                    Measure.WIDE_OPEN,
+                    mode,
+                    2,
+                    "ROCKSDB",
+                    results.median(Measure.WIDE_OPEN, Mode.LAZY_ROCKSDB));
         } else {
             within(Measure.OPEN, mode, 4, "parsing it", results.median(Measure.PARSE, mode));
             within(
@@ -62,7 +68,7 @@ final class Report {
         }
         atMost(Measure.OPEN_WHILE_LOADING, mode, 250, ", p99", Samples::p99);
         gains(Measure.SMALL_ENTRY, mode, 1.5);
-        gains(Measure.JOB_PAGE, mode, 1.5);
+        gains(Measure.JOB_PAGE, mode, 2);
         for (Measure arrival :
                 EnumSet.range(Measure.NEW_FLAT, Measure.NEW_IN_CLUSTER_WHILE_LOADING)) {
             atMost(arrival, mode, Lab.SHORT_REFRESH_SECONDS + 1, ", slowest", Samples::max);
@@ -81,6 +87,12 @@ final class Report {
                 10,
                 "a tenth",
                 results.median(Measure.TENTH_LISTED, mode));
+        nearLimit(Measure.MANY_LISTED, mode, 1.5);
+        nearLimit(Measure.INDEX_FLAT, mode, 2);
+        nearLimit(Measure.INDEX_APPLICATIONS, mode, 2);
+        atMost(Measure.INDEX_MILLION, mode, 10);
+        atMost(Measure.MILLION_HEAP, mode, 250);
+        atMost(Measure.SEARCH_AFTER_CHANGE, mode, 30);
         atMost(Measure.MANY_NEWEST, mode, 5);
         atMost(Measure.MANY_RESIDENT, mode, 600);
         atMost(Measure.MANY_RESTART, mode, 5);
@@ -121,6 +133,10 @@ final class Report {
         }
     }
 
+    private void nearLimit(Measure measure, Mode mode, double goal) {
+        within(measure, mode, goal, "its limit", results.limit(measure, mode));
+    }
+
     private void gains(Measure measure, Mode mode, double goal) {
         double gain = results.gain(measure, mode);
         if (!Double.isNaN(gain)) {
@@ -139,7 +155,15 @@ final class Report {
 
     String toMarkdown(String description) {
         List<List<String>> figures = new ArrayList<>();
-        figures.add(List.of("Measure", "Server", "Median", "Range", "Samples", "Gain on stock"));
+        figures.add(
+                List.of(
+                        "Measure",
+                        "Server",
+                        "Median",
+                        "Range",
+                        "Samples",
+                        "Gain on stock",
+                        "Limit"));
         boolean hasEarlier = false;
         for (Measure measure : Measure.values()) {
             for (Mode mode : Mode.values()) {
@@ -149,7 +173,8 @@ final class Report {
         }
         return String.format(
                 "%s%nNew archives are timed with a refresh interval of %d s. The targets are set"
-                        + " for the default sizes.%n%n%s%n%s%s",
+                        + " for the default sizes. A limit is the empty start plus the bare"
+                        + " reads or calls, or for an opening the parse; our figure's multiple of it follows.%n%n%s%n%s%s",
                 description,
                 Lab.SHORT_REFRESH_SECONDS,
                 table(figures),
@@ -159,6 +184,7 @@ final class Report {
 
     private List<String> row(Measure measure, Mode mode, Samples samples) {
         double gain = results.gain(measure, mode);
+        double limit = mode == Mode.STOCK ? Double.NaN : results.limit(measure, mode);
         return List.of(
                 measure.title,
                 mode + (results.isEarlier(measure, mode) ? " (earlier)" : ""),
@@ -167,7 +193,10 @@ final class Report {
                         ? ""
                         : Samples.format(samples.min()) + " to " + Samples.format(samples.max()),
                 Integer.toString(samples.count()),
-                mode == Mode.STOCK || Double.isNaN(gain) ? "" : times(gain));
+                mode == Mode.STOCK || Double.isNaN(gain) ? "" : times(gain),
+                Double.isNaN(limit)
+                        ? ""
+                        : measure.format(limit) + " (" + times(samples.median() / limit) + ')');
     }
 
     /** Pads the cells, so that the table also reads well in a terminal. */

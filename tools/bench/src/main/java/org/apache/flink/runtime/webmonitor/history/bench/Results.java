@@ -84,6 +84,14 @@ final class Results {
         return get(measure, mode).map(Samples::median).orElse(Double.NaN);
     }
 
+    /** Returns the least that a measure could be, or NaN if that is not known. */
+    double limit(Measure measure, Mode mode) {
+        return measure.limit().stream()
+                .mapToDouble(part -> median(part, get(part, mode).isPresent() ? mode : Mode.STOCK))
+                .reduce(Double::sum)
+                .orElse(Double.NaN);
+    }
+
     /** Returns how many times better than stock's the median is. */
     double gain(Measure measure, Mode mode) {
         double ratio = median(measure, mode) / median(measure, Mode.STOCK);

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,25 +25,27 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The scenarios with very many small archives. Stock is not run on them. */
+/** The scenarios with very many real small archives. Stock is not run on them. */
 final class Scale {
 
     private static final String HEAP = "256m";
     private static final String LIST = "/jobs/overview";
     private static final int SEARCHES = 30;
     private static final int PAGE = 50;
-    private static final int HOUR = 3600;
+    private static final int CHANGES = 5;
 
     private Scale() {}
 
     static void run(Lab lab) throws IOException, InterruptedException {
-        ArchiveSet many = lab.small(lab.settings.smallJobs());
-        ArchiveSet tenth = lab.small(lab.settings.smallJobs() / 10);
+        ArchiveSet many = lab.real(lab.settings.smallJobs());
+        ArchiveSet tenth = lab.real(lab.settings.smallJobs() / 10);
         for (Mode mode : lab.settings.chosen(Mode.LAZY_ROCKSDB, Mode.EAGER_FILE)) {
             boolean isMain = mode == Mode.LAZY_ROCKSDB;
             for (int run = 0; run < (isMain ? lab.settings.runs() : 1); run++) {
                 Launch small = lab.server(mode, tenth.uri()).heap(HEAP).keptStore();
                 Listing.time(lab, Measure.TENTH_LISTED, small, tenth);
+                Listing.emptyStart(lab, mode);
+                lab.results.add(Measure.MANY_BARE_READS, mode, BareReads.seconds(many.folder));
                 Launch large = lab.server(mode, many.uri()).heap(HEAP).keptStore();
                 firstStart(lab, large, many.jobs, isMain && run == 0);
                 Listing.time(lab, Measure.MANY_RESTART, large, many);
@@ -109,9 +112,10 @@ final class Scale {
 
     private static void idleRefreshes(Lab lab, Mode mode, ArchiveSet many)
             throws IOException, InterruptedException {
+        Path later = lab.newFolder();
         Launch launch =
-                lab.server(mode, many.probeUri(0))
-                        .withFileSystems()
+                lab.server(mode, many.probeUri() + ",file://" + later)
+                        .withFileSystems(0)
                         .heap(HEAP)
                         .refreshSeconds(Lab.SHORT_REFRESH_SECONDS);
         try (Server server = launch.start("idle refreshes")) {
@@ -126,41 +130,31 @@ final class Scale {
             }
             lab.results.add(Measure.IDLE_READS, mode, (double) (counters.opens() - opened));
             Checks.list(server, many.jobs);
+            searchesAfterChanges(lab, server, later, many.jobs.size());
+        }
+    }
+
+    /** Each new job is the newest, and one that the search finds. */
+    private static void searchesAfterChanges(Lab lab, Server server, Path folder, int jobs)
+            throws IOException, InterruptedException {
+        String search = LIST + "?name=topic3&limit=";
+        for (int i = 0; i < SEARCHES; i++) {
+            server.get(search + PAGE);
+        }
+        for (int change = 1; change <= CHANGES; change++) {
+            int number = (jobs + change) * SmallJobs.KINDS + 3;
+            Job job = lab.realJobs().job(folder, number);
+            Files.move(
+                    Files.write(folder.resolve(".draft"), lab.realJobs().archive(number)),
+                    job.file);
+            server.awaitListed(jobs + change);
+            lab.results.add(
+                    Measure.SEARCH_AFTER_CHANGE, server.mode, server.time("GET", search + PAGE));
+            Checks.rows(server, search + 1, List.of(job));
         }
     }
 
     private static String lastScan(Server server) throws IOException {
         return server.json("/history/status").at("/folders/0/last-scan").asText();
-    }
-
-    /** The heap with all the jobs, less the heap with one. No refresh runs meanwhile. */
-    static void heapPerJob(Lab lab) throws IOException, InterruptedException {
-        int jobs = lab.settings.smallJobs() * 10;
-        for (Mode mode : lab.settings.chosen(Mode.LAZY_ROCKSDB)) {
-            long base;
-            try (Server server = madeUp(lab, mode, 1)) {
-                server.awaitListed(1);
-                base = server.liveHeap();
-            }
-            try (Server server = madeUp(lab, mode, jobs)) {
-                lab.results.add(Measure.MILLION_LISTED, mode, server.awaitListed(jobs));
-                for (int offset : new int[] {0, jobs / 2, jobs - 1}) {
-                    Job job = ArchiveSet.smallJob(Path.of(""), jobs - 1 - offset);
-                    Checks.rows(server, LIST + "?limit=1&offset=" + offset, List.of(job));
-                }
-                server.await(() -> server.json("/history/status").path("ready").asBoolean());
-                double perJob = (server.liveHeap() - base) / (jobs - 1.0);
-                lab.results.add(Measure.MILLION_HEAP, mode, perJob);
-            }
-        }
-    }
-
-    private static Server madeUp(Lab lab, Mode mode, int jobs)
-            throws IOException, InterruptedException {
-        return lab.server(mode, "made-up://jobs/" + jobs)
-                .withFileSystems()
-                .heap("2g")
-                .refreshSeconds(HOUR)
-                .start("listing " + jobs + " made-up jobs");
     }
 }

@@ -24,8 +24,10 @@ enum Scenario {
     OPEN,
     BYTES,
     SCALE,
+    INDEX,
     MILLION,
     LATENCY,
+    WIDE,
     LOAD;
 
     boolean needsCorpus() {
@@ -47,7 +49,13 @@ enum Scenario {
                 Scale.run(lab);
                 break;
             case MILLION:
-                Scale.heapPerJob(lab);
+                NewReplica.million(lab);
+                break;
+            case INDEX:
+                NewReplica.run(lab);
+                break;
+            case WIDE:
+                WideJob.run(lab);
                 break;
             case LATENCY:
                 Listing.latency(lab);

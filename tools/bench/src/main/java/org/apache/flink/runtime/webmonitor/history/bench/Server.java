@@ -66,11 +66,16 @@ final class Server implements AutoCloseable {
     }
 
     /** Unlike {@code HttpClient}, this client has no threads that compete with the server. */
-    private HttpURLConnection send(String method, String path) throws IOException {
+    private HttpURLConnection connect(String method, String path) throws IOException {
         HttpURLConnection request =
                 (HttpURLConnection) process.uri(path).toURL().openConnection(Proxy.NO_PROXY);
         request.setRequestMethod(method);
         request.setReadTimeout((int) ChildProcess.PATIENCE.toMillis());
+        return request;
+    }
+
+    private HttpURLConnection send(String method, String path) throws IOException {
+        HttpURLConnection request = connect(method, path);
         if (request.getResponseCode() != 200) {
             throw new IOException(
                     mode + " answered " + path + " with " + request.getResponseCode());
@@ -139,6 +144,11 @@ final class Server implements AutoCloseable {
     /** Returns the process's age when it lists that many jobs. */
     double awaitListed(int jobs) throws IOException, InterruptedException {
         return await(() -> listed() >= jobs);
+    }
+
+    /** Returns the process's age when it says that it is ready. Not for stock. */
+    double awaitReady() throws IOException, InterruptedException {
+        return await(() -> connect("HEAD", "/history/ready").getResponseCode() == 200);
     }
 
     /**

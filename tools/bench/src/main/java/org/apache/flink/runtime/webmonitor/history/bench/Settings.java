@@ -47,7 +47,7 @@ import java.util.stream.Stream;
         description = {
             "Runs stock Flink and this server's four modes as processes on the same archives, checks"
                     + " their answers, and prints the figures and the targets as Markdown.",
-            "A full run takes about 25 minutes, 30 GB and 7 million inodes. Linux is assumed.",
+            "A full run takes about 20 minutes, 40 GB and 7 million inodes. Linux is assumed.",
             "Figures are kept in the work folder. A later run of the same sizes replaces those that"
                     + " it measures, and shows the others as earlier ones."
         },
@@ -57,8 +57,10 @@ import java.util.stream.Stream;
             "  open     The first opening of a job that is not loaded",
             "  bytes    How much of the archives is read to list them",
             "  scale    Many small archives in a 256 MiB heap: list, search, restart, idle refresh",
-            "  million  Heap per job, with ten times as many on a made-up file system",
-            "  latency  Small archives, with 20 ms added to every file system call",
+            "  index    A new server with the shared index, at 100 ms a call, in both layouts",
+            "  million  Heap per job and the index, with ten times many on a made-up file system",
+            "  latency  Small archives, with 20 ms added to every file system call, in both layouts",
+            "  wide     The first opening of a job of 40,000 entries",
             "  load     Load everything; then disk, warm requests, new archives and the stop"
         })
 final class Settings {
@@ -98,7 +100,10 @@ final class Settings {
     @Nullable
     private Integer jobs;
 
-    @Option(names = "--small-jobs", paramLabel = "N", description = "For scale (100000, 10000).")
+    @Option(
+            names = "--small-jobs",
+            paramLabel = "N",
+            description = "For scale, index and million (100000, 10000).")
     @Nullable
     private Integer smallJobs;
 
@@ -212,6 +217,10 @@ final class Settings {
         return orDefault(slowJobs, 2000, 200);
     }
 
+    int wideEntries() {
+        return quick ? 4000 : 40_000;
+    }
+
     int seconds() {
         return orDefault(seconds, 2, 1);
     }
@@ -233,7 +242,7 @@ final class Settings {
         return String.format(
                 Locale.ROOT,
                 "Flink %s, Java %s, %d cores, %s %s. The corpus is %,d archives; \"many\" is %,d"
-                        + " small ones; the slow file system has %,d.%s",
+                        + " small ones; the slow file system has %,d; the wide job has %,d entries.%s",
                 flink,
                 System.getProperty("java.version"),
                 ManagementFactory.getOperatingSystemMXBean().getAvailableProcessors(),
@@ -242,6 +251,7 @@ final class Settings {
                 jobs(),
                 smallJobs(),
                 slowJobs(),
+                wideEntries(),
                 jvmOptions.isEmpty() && options.isEmpty()
                         ? ""
                         : " Options: `" + jvmOptions + ' ' + options + "`.");

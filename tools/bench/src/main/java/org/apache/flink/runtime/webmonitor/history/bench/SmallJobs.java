@@ -19,8 +19,8 @@ package org.apache.flink.runtime.webmonitor.history.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Made-up archives of about 1.5 KB, each a function of its number; a higher number is newer. It
- * also runs inside the servers, so it uses the JDK alone.
+ * Made-up archives of about 1.5 KB for where real ones would not fit, each a function of its
+ * number; a higher number is newer. It also runs inside the servers, so it uses the JDK alone.
  */
 final class SmallJobs {
 

@@ -73,6 +73,18 @@ class ArchiveSetTest {
     }
 
     @Test
+    void aTemplateMovesIdNameAndTimesAndNothingElse() throws IOException {
+        String row =
+                "{\"jid\":\"%s\",\"name\":\"%s\",\"end-time\":%d,\"start-time\":%d,\"bytes\":9000000000000}";
+        String text =
+                String.format(row, "a".repeat(32), "Orders (EU)", 1800000000500L, 1800000000000L);
+        long end = SmallJobs.endTime(7);
+
+        assertThat(new Template(text, Job.JSON.readTree(text)).fill(7))
+                .isEqualTo(String.format(row, SmallJobs.id(7), SmallJobs.name(7), end, end - 500));
+    }
+
+    @Test
     void smallArchivesHaveOneSize() {
         assertThat(IntStream.of(1, 10, 999_999).map(n -> SmallJobs.archive(n).length))
                 .containsOnly(SmallJobs.SIZE);

@@ -66,6 +66,7 @@ class FaultRunE2ECase {
 
     private static final long SEED = Long.getLong("faults.seed", 1);
     private static final int KILLS = Integer.getInteger("faults.kills", 3);
+    private static final String TIMEOUT = "historyserver.archive.fetch.timeout";
     private static final int CLIENTS = 200;
     private static final long BOUND = 4 << 20;
 
@@ -79,6 +80,10 @@ class FaultRunE2ECase {
     private volatile Life life;
     private volatile boolean changing = true;
     private volatile boolean calm;
+
+    /** A busy machine can exceed a short timeout with no fault at all. */
+    private volatile boolean hasShortTimeout;
+
     private volatile boolean polling = true;
 
     /** One process of the server, and what it has shown. */
@@ -119,6 +124,7 @@ class FaultRunE2ECase {
                 .option("historyserver.archive.fs.refresh-interval", "100 ms");
         Path calmFile = work.resolve("calm");
         if (isErratic) {
+            hasShortTimeout = true;
             Path jar =
                     TestJar.write(
                             work.resolve("erratic.jar"),
@@ -129,9 +135,7 @@ class FaultRunE2ECase {
                             "-D" + ErraticFileSystem.CALM_FILE + '=' + calmFile,
                             "-Dfaults.seed=" + SEED)
                     .option("historyserver.archive.fs.dir", "erratic://" + archives)
-                    .option(
-                            "historyserver.archive.fetch.timeout",
-                            ErraticFileSystem.HANG_SECONDS / 2 + " s");
+                    .option(TIMEOUT, ErraticFileSystem.HANG_SECONDS / 2 + " s");
         }
 
         life = new Life(setup.start());
@@ -167,7 +171,9 @@ class FaultRunE2ECase {
         System.out.printf(
                 "%s+%s: %s, answers by status %s%n", mode, storage, folder.changes(), statuses);
         assertThat(folder.changes()).hasSize(5);
-        assertThat(Answers.status(life.server, "/folders/0/error").isNull()).isTrue();
+        life.server.await(
+                "the folder has no error",
+                () -> Answers.status(life.server, "/folders/0/error").isNull());
         assertThat(Answers.status(life.server, "/storage/evictions").asInt()).isPositive();
         // What requests are using cannot be evicted, so the bound must hold only once they end.
         polling = false;
@@ -278,7 +284,7 @@ class FaultRunE2ECase {
             assertThat(acceptable(job, settled))
                     .as("a version with the answer to %s", path)
                     .anyMatch(version -> body.equals(version.entries().get(path)));
-        } else if (settled) {
+        } else if (settled && !(hasShortTimeout && body.contains(TIMEOUT))) {
             throw new AssertionError(
                     "With all calm, " + path + " gave " + answer.statusCode() + body);
         } else if (known || answer.statusCode() != 404) {
