@@ -29,5 +29,6 @@ public final class ApiFeature implements Feature {
     public void install(FeatureContext context) {
         CompatFeature compat = context.feature(CompatFeature.class).orElseThrow();
         context.rest().addRoute(new DownloadRoute(compat, context.server().limits()));
+        context.rest().addRoute(new OpenApiRoute());
     }
 }

@@ -77,7 +77,7 @@ final class DisplayedApplications implements Route {
         if (entry.id().kind() == ArchiveKind.JOB) {
             ApplicationJson.appendRow(entry.row(), view.catalog().idOf(entry), json);
         } else {
-            lists.appendRow(entry, json);
+            lists.appendRow(entry, view, json);
         }
     }
 

@@ -95,15 +95,6 @@ public final class ListAnswers {
         return render(kind, rows, total, (entry, json) -> appendRow(entry, view, json));
     }
 
-    /** Appends an entry's row as its own kind's list has it. */
-    public void appendRow(CatalogEntry entry, StringBuilder json) {
-        entry.row()
-                .appendTo(
-                        json,
-                        entry.id(),
-                        entry.id().kind() == ArchiveKind.JOB ? jobDefaults : Map.of());
-    }
-
     /** Appends an entry's row as its own kind's list has it, under the id that the caller knows. */
     public void appendRow(CatalogEntry entry, CallerView view, StringBuilder json) {
         entry.row()

@@ -22,6 +22,8 @@ import org.apache.flink.runtime.webmonitor.history.TestServer;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -116,6 +118,27 @@ class AccessITCase {
             server.sending(GROUPS, "ops", "X-Forwarded-For", "192.0.2.1");
             assertThat(server.error("/jobs/overview", 403)).contains("trusted-proxies");
             assertThat(server.body("/history/health")).contains("UP");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 60})
+    void twoTeamsWithOneJobIdEachHaveTheirOwnJobUnderIt(int secondsApart) throws Exception {
+        write("payments", job(1).name("ours").entry("/config", "\"of pay\""));
+        write(
+                "payments-eu",
+                job(1).name("theirs")
+                        .entry("/config", "\"of eu\"")
+                        .ended(TestArchive.END.plusSeconds(1 + secondsApart)));
+        try (TestServer server = start()) {
+            for (String group : List.of("eu", "pay", "eu", "pay")) {
+                server.sending(GROUPS, group);
+                assertThat(server.jobs()).containsExactly(1);
+                assertThat(server.body("/jobs/overview"))
+                        .contains(group.equals("pay") ? "ours" : "theirs");
+                assertThat(server.body(job(1).path() + "/config")).isEqualTo("\"of " + group + '"');
+                assertThat(server.json(job(1).path()).get("jid").asText()).isEqualTo(job(1).id());
+            }
         }
     }
 

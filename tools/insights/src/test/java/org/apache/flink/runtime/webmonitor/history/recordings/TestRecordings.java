@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Writes recordings under the names of version 1, with none of the code under test. */
-final class TestRecordings {
+public final class TestRecordings {
 
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss,SSS")
@@ -41,15 +41,16 @@ final class TestRecordings {
 
     private final Path root;
 
-    TestRecordings(Path folder) {
+    public TestRecordings(Path folder) {
         root = folder.resolve("_recordings/v1");
     }
 
-    static String line(long time, String text) {
+    public static String line(long time, String text) {
         return TIME.format(Instant.ofEpochMilli(time)) + ' ' + text + '\n';
     }
 
-    void span(int job, String process, long from, long to, String suffix) throws IOException {
+    public void span(int job, String process, long from, long to, String suffix)
+            throws IOException {
         write(
                 "jobs/"
                         + TestArchive.id(job)
@@ -65,7 +66,7 @@ final class TestRecordings {
     }
 
     /** Writes a log in pieces of one length, wherever that cuts it, and returns their files. */
-    List<Path> log(String process, String text, int pieceLength) throws IOException {
+    public List<Path> log(String process, String text, int pieceLength) throws IOException {
         List<Path> files = new ArrayList<>();
         long line = 1;
         for (int at = 0; at < text.length(); at += pieceLength) {
@@ -88,7 +89,7 @@ final class TestRecordings {
     }
 
     /** Writes a snapshot with an interval of ten seconds, which was taken at the archive's end. */
-    Path snapshot(TestArchive archive, String phase) throws IOException {
+    public Path snapshot(TestArchive archive, String phase) throws IOException {
         long time = archive.row().get("end-time").asLong();
         Path file =
                 write(

@@ -145,6 +145,12 @@ class AccessE2ECase {
                                     .statusCode())
                     .isEqualTo(401);
             assertThat(get(client, foreign, GROUPS, "platform").statusCode()).isEqualTo(401);
+            // From Flink 2.3 on, each of these jobs is also displayed as an application.
+            URI application = payments.resolve("applications/" + ofSearch.id());
+            assertThat(get(client, application, "Authorization", basic("grace")).statusCode())
+                    .isEqualTo(200);
+            assertThat(get(client, application, "Authorization", basic("ada")).statusCode())
+                    .isEqualTo(404);
         } finally {
             nginx.stopOrKill();
         }
