@@ -110,6 +110,8 @@
                     <include>**/history/config/**</include>
                     <include>**/history/util/**</include>
                     <include>**/history/logs/**</include>
+                    <include>**/history/compat/**</include>
+                    <include>**/history/insights/rules/**</include>
                     <include>**/history/tables/**</include>
                     <include>**/history/sql/**</include>
                   </includes>
@@ -132,6 +134,14 @@
                 <relocation>
                   <pattern>org.apache.flink.runtime.webmonitor.history.logs</pattern>
                   <shadedPattern>org.apache.flink.runtime.webmonitor.history.sql.shaded.logs</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.runtime.webmonitor.history.compat</pattern>
+                  <shadedPattern>org.apache.flink.runtime.webmonitor.history.sql.shaded.compat</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.flink.runtime.webmonitor.history.insights</pattern>
+                  <shadedPattern>org.apache.flink.runtime.webmonitor.history.sql.shaded.insights</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.apache.flink.runtime.webmonitor.history.tables</pattern>

@@ -144,3 +144,103 @@ CREATE TEMPORARY TABLE entries (
   'path' = 'file:///var/flink/archives',
   'table' = 'entries'
 );
+
+CREATE TEMPORARY TABLE subtasks (
+  job_id STRING,
+  job_name STRING,
+  vertex_id STRING,
+  vertex_name STRING,
+  subtask BIGINT,
+  attempt BIGINT,
+  taskmanager_id STRING,
+  host STRING,
+  status STRING,
+  start_time TIMESTAMP_LTZ(3),
+  end_time TIMESTAMP_LTZ(3),
+  duration BIGINT,
+  read_bytes BIGINT,
+  read_records BIGINT,
+  write_bytes BIGINT,
+  write_records BIGINT,
+  metrics_complete BOOLEAN,
+  busy_time BIGINT,
+  idle_time BIGINT,
+  backpressured_time BIGINT,
+  log_url STRING,
+  log_url_error STRING,
+  archive_path STRING,
+  source STRING
+) WITH (
+  'connector' = 'flink-history',
+  'path' = 'file:///var/flink/archives',
+  'table' = 'subtasks'
+);
+
+CREATE TEMPORARY TABLE failures (
+  job_id STRING,
+  job_name STRING,
+  pipeline_id STRING,
+  pipeline_name STRING,
+  failure_time TIMESTAMP_LTZ(3),
+  cause_id STRING,
+  signature STRING,
+  cause STRING,
+  task_name STRING,
+  taskmanager_id STRING,
+  host STRING,
+  stacktrace STRING,
+  log_url STRING,
+  log_url_error STRING,
+  archive_path STRING,
+  source STRING
+) WITH (
+  'connector' = 'flink-history',
+  'path' = 'file:///var/flink/archives',
+  'table' = 'failures'
+);
+
+CREATE TEMPORARY TABLE runs (
+  job_id STRING,
+  job_name STRING,
+  pipeline_id STRING,
+  pipeline_name STRING,
+  state STRING,
+  job_type STRING,
+  start_time TIMESTAMP_LTZ(3),
+  end_time TIMESTAMP_LTZ(3),
+  duration BIGINT,
+  plan_id STRING,
+  config_id STRING,
+  vertices BIGINT,
+  parallelism BIGINT,
+  restarts BIGINT,
+  slot_time BIGINT,
+  read_bytes BIGINT,
+  read_records BIGINT,
+  write_bytes BIGINT,
+  write_records BIGINT,
+  archive_path STRING,
+  source STRING
+) WITH (
+  'connector' = 'flink-history',
+  'path' = 'file:///var/flink/archives',
+  'table' = 'runs'
+);
+
+CREATE TEMPORARY TABLE findings (
+  job_id STRING,
+  job_name STRING,
+  pipeline_id STRING,
+  pipeline_name STRING,
+  rule STRING,
+  vertex_id STRING,
+  vertex_name STRING,
+  message STRING,
+  advice STRING,
+  archive_path STRING,
+  source STRING
+) WITH (
+  'connector' = 'flink-history',
+  'path' = 'file:///var/flink/archives',
+  'table' = 'findings'
+);

@@ -46,6 +46,11 @@ public final class Credentials {
         return masked == text ? json : masked.getBytes(ISO_8859_1);
     }
 
+    /** Returns an entry as the server shows it. Its name is what follows the job's id. */
+    public static byte[] maskEntry(String name, byte[] entry) {
+        return Secrets.maskAll(name, entry);
+    }
+
     /** Returns an option's value as the server shows it: masked whole if its key is sensitive. */
     public static String maskOption(String key, String value) {
         return Secrets.isSensitive(key) || CredentialKey.isKey(key) ? MASK : mask(value);

@@ -23,6 +23,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.Source;
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
@@ -83,13 +84,17 @@ final class ArchiveSelection {
 
     /** Returns the archives of both kinds at the paths, or the jobs' alone, the newest first. */
     List<ArchiveLocation> find(List<String> paths, Configuration configuration) {
+        return find(
+                FileSystems.finder(FileSystems.prepare(paths, configuration), configuration),
+                configuration);
+    }
+
+    List<ArchiveLocation> find(ArchiveFinder finder, Configuration configuration) {
         Set<ArchiveId> ids = jobs();
         Set<String> seen = new TreeSet<>();
         List<ArchiveLocation> archives;
         try {
-            archives =
-                    FileSystems.finder(FileSystems.prepare(paths, configuration), configuration)
-                            .find(source -> isSelected(source, seen));
+            archives = finder.find(source -> isSelected(source, seen));
         } catch (IOException e) {
             throw new CommandException(ExitCode.NOT_FOUND, e.getMessage());
         }
@@ -120,7 +125,7 @@ final class ArchiveSelection {
     }
 
     /** Looks into the files only for a job that none is named after. */
-    private static List<ArchiveLocation> ofJobs(
+    static List<ArchiveLocation> ofJobs(
             Set<ArchiveId> ids, List<ArchiveLocation> archives, ReadLimits limits) {
         Set<ArchiveLocation> found = new LinkedHashSet<>();
         for (ArchiveId id : ids) {

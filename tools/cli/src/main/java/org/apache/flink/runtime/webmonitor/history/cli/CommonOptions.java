@@ -18,6 +18,7 @@ package org.apache.flink.runtime.webmonitor.history.cli;
 
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.webmonitor.history.config.ConfigurationFile;
+import org.apache.flink.runtime.webmonitor.history.tables.Masking;
 
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
@@ -52,6 +53,12 @@ final class CommonOptions {
     @Nullable
     private String configDir;
 
+    @Option(
+            names = "--mask-secrets",
+            scope = ScopeType.INHERIT,
+            description = "Masks credentials, as the server does. By default text is as archived.")
+    private boolean masksSecrets;
+
     @Nullable private Configuration configuration;
 
     CommonOptions(Map<String, String> environment) {
@@ -67,6 +74,10 @@ final class CommonOptions {
         if (values != null) {
             overrides.putAll(values);
         }
+    }
+
+    Masking masking() {
+        return Masking.of(masksSecrets);
     }
 
     Format format() {

@@ -101,17 +101,17 @@ final class ShowCommand extends Subcommand {
         }
     }
 
-    private static byte[] find(ArchiveReader reader, String given) throws ArchiveException {
+    private byte[] find(ArchiveReader reader, String given) throws ArchiveException {
         String wanted = given.endsWith("/") ? given.substring(0, given.length() - 1) : given;
         for (boolean atEntry = true; atEntry; ) {
             atEntry = reader.next();
             if (reader.hasRow() && reader.rawRow().getKey().equals(wanted)) {
-                return reader.rawRow().getValue();
+                return options().masking().entry(wanted, reader.rawRow().getValue());
             }
             if (atEntry
                     && (reader.path().name().equals(wanted)
                             || reader.path().toString().equals(wanted))) {
-                return reader.content();
+                return options().masking().entry(reader.path().name(), reader.content());
             }
         }
         throw new CommandException(

@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveRows;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveTable;
@@ -44,7 +45,7 @@ abstract class TableCommand extends Subcommand {
 
     /** Texts that run to thousands of characters, which a table cuts unless they are asked for. */
     private static final Set<String> LONG_TEXTS =
-            Set.of("vertex_name", "task_name", "root_cause", "failure_message");
+            Set.of("vertex_name", "task_name", "root_cause", "cause", "failure_message");
 
     private final ArchiveTable table;
     private final List<String> mainColumns;
@@ -73,14 +74,19 @@ abstract class TableCommand extends Subcommand {
     final int run() throws IOException, InterruptedException {
         Configuration configuration = options().configuration();
         Set<ArchiveId> jobs = selection.jobs();
+        List<Column> columns = columns(configuration);
+        ArchiveFinder finder =
+                FileSystems.finder(FileSystems.prepare(paths, configuration), configuration);
         TableQuery query =
                 new TableQuery(
                         table,
-                        columns(configuration),
+                        columns,
                         configuration,
                         ReadLimits.from(configuration),
-                        job -> jobs.isEmpty() || jobs.contains(job));
-        List<ArchiveLocation> archives = selection.find(paths, configuration);
+                        job -> jobs.isEmpty() || jobs.contains(job),
+                        options().masking(),
+                        finder);
+        List<ArchiveLocation> archives = selection.find(finder, configuration);
         archives.removeIf(archive -> archive.kind() != ArchiveKind.JOB);
         if (archives.isEmpty()) {
             terminal().report("Found no archives. In a folder, they are named by their job's id.");

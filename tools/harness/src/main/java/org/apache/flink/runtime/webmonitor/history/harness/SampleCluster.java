@@ -41,6 +41,9 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class SampleCluster {
 
+    private static final Map<Failure, Integer> DEMO_FAILURES =
+            Map.of(Failure.DISK_FULL, 4, Failure.REFUSED, 2);
+
     private final int port;
     private final AtomicInteger jobs = new AtomicInteger();
 
@@ -123,7 +126,9 @@ public final class SampleCluster {
         }
         for (Failure failure : Failure.values()) {
             int count =
-                    withAllFailures ? SampleArchives.RUNS_OF_A_FAILURE : 4 - 2 * failure.ordinal();
+                    withAllFailures
+                            ? SampleArchives.RUNS_OF_A_FAILURE
+                            : DEMO_FAILURES.getOrDefault(failure, 0);
             runs.add(
                     () -> {
                         for (int run = 0; run < count; run++) {

@@ -109,7 +109,9 @@ final class ArchiveFormat implements BulkFormat<RowData, FileSourceSplit> {
                             converter.columns(),
                             settings.patterns,
                             settings.limits(),
-                            job -> jobIds == null || jobIds.contains(job.toString()));
+                            job -> jobIds == null || jobIds.contains(job.toString()),
+                            settings.masking,
+                            finder);
         }
     }
 

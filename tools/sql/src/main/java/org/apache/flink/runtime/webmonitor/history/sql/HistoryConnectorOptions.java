@@ -36,8 +36,8 @@ public final class HistoryConnectorOptions {
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "One of jobs, vertices, taskmanagers, exceptions, checkpoints and"
-                                    + " entries.");
+                            "One of jobs, vertices, taskmanagers, exceptions, checkpoints,"
+                                    + " entries, subtasks, failures, runs and findings.");
 
     public static final ConfigOption<Duration> MONITOR_INTERVAL =
             ConfigOptions.key("source.monitor-interval")
@@ -59,6 +59,12 @@ public final class HistoryConnectorOptions {
                     .booleanType()
                     .defaultValue(false)
                     .withDescription("Skip and count bad archives, and do not fail the query.");
+
+    public static final ConfigOption<Boolean> MASK_SECRETS =
+            ConfigOptions.key("mask-secrets")
+                    .booleanType()
+                    .defaultValue(false)
+                    .withDescription("Mask credentials in archived text, as the server does.");
 
     public static final ConfigOption<String> JOBMANAGER_LOG_URL_PATTERN = pattern("jobmanager");
 

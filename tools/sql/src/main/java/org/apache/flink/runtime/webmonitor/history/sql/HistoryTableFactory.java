@@ -47,6 +47,7 @@ public final class HistoryTableFactory implements DynamicTableSourceFactory {
                 HistoryConnectorOptions.MONITOR_INTERVAL,
                 HistoryConnectorOptions.GRACE_PERIOD,
                 HistoryConnectorOptions.IGNORE_PARSE_ERRORS,
+                HistoryConnectorOptions.MASK_SECRETS,
                 HistoryConnectorOptions.JOBMANAGER_LOG_URL_PATTERN,
                 HistoryConnectorOptions.TASKMANAGER_LOG_URL_PATTERN,
                 LazyHistoryServerOptions.ARCHIVE_MAX_SIZE,

@@ -25,6 +25,7 @@ import org.apache.flink.runtime.webmonitor.history.config.LazyHistoryServerOptio
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveTable;
+import org.apache.flink.runtime.webmonitor.history.tables.Masking;
 import org.apache.flink.runtime.webmonitor.history.util.HeapBudget;
 import org.apache.flink.table.factories.FactoryUtil;
 
@@ -45,6 +46,7 @@ final class TableSettings implements Serializable {
     final Path[] paths;
     final Duration gracePeriod;
     final boolean ignoreParseErrors;
+    final Masking masking;
     @Nullable final Duration monitorInterval;
     @Nullable final Integer parallelism;
 
@@ -68,6 +70,7 @@ final class TableSettings implements Serializable {
                 values.positiveDuration(HistoryConnectorOptions.MONITOR_INTERVAL).orElse(null);
         gracePeriod = values.positiveDuration(HistoryConnectorOptions.GRACE_PERIOD).orElseThrow();
         ignoreParseErrors = values.flag(HistoryConnectorOptions.IGNORE_PARSE_ERRORS);
+        masking = Masking.of(values.flag(HistoryConnectorOptions.MASK_SECRETS));
         parallelism = values.positiveNumber(FactoryUtil.SOURCE_PARALLELISM).orElse(null);
         maxSize = values.positiveSize(LazyHistoryServerOptions.ARCHIVE_MAX_SIZE).orElseThrow();
         maxEntrySize =

@@ -94,7 +94,11 @@ class ConnectorITCase {
                                 "checkpoints",
                                 4L,
                                 "entries",
-                                12L));
+                                12L,
+                                "runs",
+                                2L,
+                                "failures",
+                                2L));
     }
 
     @Test

@@ -19,7 +19,9 @@ package org.apache.flink.runtime.webmonitor.history.tables;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.compat.TaskManagerIds;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.JobReader;
 import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
 
 import javax.annotation.Nullable;
@@ -41,6 +43,7 @@ final class ArchiveScan {
     private final TaskManagerIds taskManagerIds = new TaskManagerIds();
     private final List<PartialRow> rows = new ArrayList<>();
 
+    private final JobReader parts;
     private long size;
     private boolean passedListRow;
 
@@ -50,6 +53,7 @@ final class ArchiveScan {
     ArchiveScan(TableQuery query, ArchiveLocation archive) {
         this.query = query;
         this.archive = archive;
+        this.parts = new JobReader(query.table.parts.apply(query.columns), query.masking::entry);
         this.facts = new LogFacts(archive.source());
         this.wantsType = query.columns.contains(Columns.JOB_TYPE);
     }
@@ -71,8 +75,9 @@ final class ArchiveScan {
                 return ArchiveRows.none();
             }
             JobType found = type == null ? JobType.UNKNOWN : type;
-            JobContext job =
-                    new JobContext(query, archive, reader.row(), found, facts, taskManagerIds);
+            ListRow row = query.masking.row(reader.row());
+            rows.addAll(query.rowsOfJob(parts, archive, row));
+            JobContext job = new JobContext(query, archive, row, found, facts, taskManagerIds);
             return size <= MAX_KEPT_BYTES
                     ? ArchiveRows.kept(query, job, rows)
                     : ArchiveRows.reread(query, job, archive);
@@ -103,13 +108,14 @@ final class ArchiveScan {
             type = JobType.ofJobEntry(reader.content());
         }
         if (query.logPattern != null && query.logPattern.reads(name, query.linksToTaskManagers())) {
-            facts.add(name, reader.content());
+            facts.add(name, query.contentOf(reader));
         }
-        if (query.table == ArchiveTable.EXCEPTIONS
+        if ((query.table == ArchiveTable.EXCEPTIONS || query.table == ArchiveTable.FAILURES)
                 && query.needsTaskManager()
                 && LogFacts.isTaskManagersEntry(name)) {
             taskManagerIds.add(reader.content());
         }
+        parts.take(reader);
         keep(query.rowsOfEntry(reader));
     }
 

@@ -17,12 +17,17 @@
 package org.apache.flink.runtime.webmonitor.history.tables;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.Diagnosis;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.Job;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.Pipeline;
 import org.apache.flink.runtime.webmonitor.history.logs.LogFacts;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -59,8 +64,47 @@ public final class ArchiveTable {
     public static final ArchiveTable ENTRIES =
             new ArchiveTable("entries", Columns.entries(), name -> true, json -> List.of());
 
+    public static final ArchiveTable SUBTASKS =
+            new ArchiveTable("subtasks", Columns.subtasks(), Items::isVertexEntry, Items::subtasks);
+
+    public static final ArchiveTable FAILURES =
+            ofWholeJob(
+                    "failures",
+                    InsightColumns.failures(),
+                    columns -> Set.of(Job.Part.EXCEPTIONS),
+                    (job, pipeline, history) -> InsightColumns.failure(job, pipeline));
+
+    public static final ArchiveTable RUNS =
+            ofWholeJob(
+                    "runs",
+                    InsightColumns.runs(),
+                    InsightColumns::partsOfRun,
+                    (job, pipeline, history) -> InsightColumns.run(job, pipeline));
+
+    public static final ArchiveTable FINDINGS =
+            ofWholeJob(
+                    "findings",
+                    InsightColumns.findings(),
+                    columns -> Diagnosis.PARTS,
+                    InsightColumns::findings);
+
     public static final List<ArchiveTable> ALL =
-            List.of(JOBS, VERTICES, TASKMANAGERS, EXCEPTIONS, CHECKPOINTS, ENTRIES);
+            List.of(
+                    JOBS,
+                    VERTICES,
+                    TASKMANAGERS,
+                    EXCEPTIONS,
+                    CHECKPOINTS,
+                    ENTRIES,
+                    SUBTASKS,
+                    FAILURES,
+                    RUNS,
+                    FINDINGS);
+
+    /** Makes the rows that need more than one entry. */
+    interface WholeJob {
+        List<Item> items(Job job, Pipeline pipeline, RunHistory history) throws ArchiveException;
+    }
 
     private final String name;
     private final List<Column> columns;
@@ -70,11 +114,42 @@ public final class ArchiveTable {
 
     final Function<JsonNode, List<Item>> items;
 
+    /** The parts of a job that {@link #wholeJob} needs for some columns. */
+    final Function<List<Column>, Set<Job.Part>> parts;
+
+    final WholeJob wholeJob;
+
     private ArchiveTable(
             String name,
             List<Column> columns,
             Predicate<String> hasRowsIn,
             Function<JsonNode, List<Item>> items) {
+        this(
+                name,
+                columns,
+                hasRowsIn,
+                items,
+                any -> Set.of(),
+                (job, pipeline, history) -> List.of());
+    }
+
+    private static ArchiveTable ofWholeJob(
+            String name,
+            List<Column> columns,
+            Function<List<Column>, Set<Job.Part>> parts,
+            WholeJob wholeJob) {
+        return new ArchiveTable(name, columns, entry -> false, json -> List.of(), parts, wholeJob);
+    }
+
+    private ArchiveTable(
+            String name,
+            List<Column> columns,
+            Predicate<String> hasRowsIn,
+            Function<JsonNode, List<Item>> items,
+            Function<List<Column>, Set<Job.Part>> parts,
+            WholeJob wholeJob) {
+        this.parts = parts;
+        this.wholeJob = wholeJob;
         this.name = name;
         this.columns = List.copyOf(columns);
         this.hasRowsIn = hasRowsIn;

@@ -46,9 +46,9 @@ final class Columns {
 
     private static final String CAUSED_BY = "\nCaused by: ";
 
-    private static final List<Column> LINK = List.of(LOG_URL, LOG_URL_ERROR);
+    static final List<Column> LINK = List.of(LOG_URL, LOG_URL_ERROR);
 
-    private static final List<Column> TASKMANAGER =
+    static final List<Column> TASKMANAGER =
             List.of(
                     TASKMANAGER_ID,
                     ofItem(
@@ -75,14 +75,18 @@ final class Columns {
                             "metrics",
                             "accumulated-backpressured-time"));
 
+    static final List<Column> RUN =
+            List.of(
+                    ofJob("state", STRING, (job, tm) -> job.row.state()),
+                    JOB_TYPE,
+                    ofRow("start_time", TIMESTAMP, ListRow::startTime),
+                    ofRow("end_time", TIMESTAMP, ListRow::endTime),
+                    ofRow("duration", BIGINT, ListRow::duration));
+
     static List<Column> jobs() {
         return table(
+                RUN,
                 List.of(
-                        ofJob("state", STRING, (job, tm) -> job.row.state()),
-                        JOB_TYPE,
-                        ofRow("start_time", TIMESTAMP, ListRow::startTime),
-                        ofRow("end_time", TIMESTAMP, ListRow::endTime),
-                        ofRow("duration", BIGINT, ListRow::duration),
                         tasks("total"),
                         tasks("finished"),
                         tasks("failed"),
@@ -104,6 +108,18 @@ final class Columns {
     static List<Column> taskManagers() {
         return table(
                 List.of(ofParent("vertex_id", "id"), ofParent("vertex_name", "name")),
+                TASKMANAGER,
+                EXECUTION,
+                LINK);
+    }
+
+    static List<Column> subtasks() {
+        return table(
+                List.of(
+                        ofParent("vertex_id", "id"),
+                        ofParent("vertex_name", "name"),
+                        field("subtask", BIGINT, "subtask"),
+                        field("attempt", BIGINT, "attempt")),
                 TASKMANAGER,
                 EXECUTION,
                 LINK);
@@ -156,7 +172,7 @@ final class Columns {
 
     /** Puts the columns that all tables have around a table's own. */
     @SafeVarargs
-    private static List<Column> table(List<Column>... groups) {
+    static List<Column> table(List<Column>... groups) {
         List<Column> columns = new ArrayList<>();
         columns.add(ofJob("job_id", STRING, (job, tm) -> job.id));
         columns.add(ofJob("job_name", STRING, (job, tm) -> job.row.name()));

@@ -33,6 +33,7 @@ final class Items {
             List.of(
                     "vertices",
                     "taskmanagers",
+                    "subtasks",
                     "exceptionHistory",
                     "entries",
                     "concurrentExceptions",
@@ -49,6 +50,15 @@ final class Items {
 
     static List<Item> vertices(JsonNode job) {
         return elements(job, "vertices");
+    }
+
+    static boolean isVertexEntry(String name) {
+        String prefix = "/vertices/";
+        return name.startsWith(prefix) && name.indexOf('/', prefix.length()) < 0;
+    }
+
+    static List<Item> subtasks(JsonNode vertex) {
+        return elements(vertex, "subtasks");
     }
 
     static List<Item> taskManagers(JsonNode vertex) {

@@ -24,7 +24,9 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.JsonPicker;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.JobReader;
 import org.apache.flink.runtime.webmonitor.history.logs.LogUrlPattern;
 import org.apache.flink.runtime.webmonitor.history.logs.TaskManagerFields;
 
@@ -45,25 +47,32 @@ public final class TableQuery {
     final ArchiveTable table;
     final List<Column> columns;
     final ReadLimits limits;
+    final Masking masking;
 
     /** Null if there is none, or no column needs it. */
     @Nullable final LogUrlPattern logPattern;
 
     private final Predicate<ArchiveId> jobs;
     private final JsonPicker picker;
+    private final RunHistory history;
 
     /**
      * Creates a query.
      *
      * @param configuration may hold the server's options for the URL patterns
      * @param jobs the jobs to give rows for; the others' archives are read only up to their id
+     * @param finder finds the runs that a finding compares a job with
      */
     public TableQuery(
             ArchiveTable table,
             List<Column> columns,
             Configuration configuration,
             ReadLimits limits,
-            Predicate<ArchiveId> jobs) {
+            Predicate<ArchiveId> jobs,
+            Masking masking,
+            ArchiveFinder finder) {
+        this.masking = masking;
+        this.history = new RunHistory(finder, limits);
         this.table = table;
         this.columns = List.copyOf(columns);
         this.limits = limits;
@@ -117,10 +126,10 @@ public final class TableQuery {
             return List.of();
         }
         if (table != ArchiveTable.ENTRIES) {
-            return rows(table.items.apply(picker.read(name, reader.content())));
+            return rows(table.items.apply(picker.read(name, contentOf(reader))));
         }
         boolean wantsContent = columns.stream().anyMatch(column -> column.name().equals("json"));
-        String content = wantsContent ? new String(reader.content(), UTF_8) : "";
+        String content = wantsContent ? new String(contentOf(reader), UTF_8) : "";
         return rows(Items.entry(reader.path().toString(), content));
     }
 
@@ -128,7 +137,10 @@ public final class TableQuery {
     List<PartialRow> rowsOfListRow(ArchiveReader reader) throws ArchiveException {
         if (table == ArchiveTable.ENTRIES) {
             Map.Entry<String, byte[]> raw = reader.rawRow();
-            return rows(Items.entry(raw.getKey(), new String(raw.getValue(), UTF_8)));
+            return rows(
+                    Items.entry(
+                            raw.getKey(),
+                            new String(masking.entry(raw.getKey(), raw.getValue()), UTF_8)));
         }
         if (table != ArchiveTable.JOBS) {
             return List.of();
@@ -137,6 +149,20 @@ public final class TableQuery {
         reader.row().appendTo(text, Map.of());
         JsonNode json = picker.read("", text.toString().getBytes(UTF_8));
         return List.of(new PartialRow(columns, new Item(json, json, 0), false));
+    }
+
+    /** Returns the rows that are made from the parts of a job. */
+    List<PartialRow> rowsOfJob(JobReader parts, ArchiveLocation archive, ListRow row)
+            throws ArchiveException {
+        return table.parts.apply(columns).isEmpty()
+                ? List.of()
+                : rows(
+                        table.wholeJob.items(
+                                parts.finish(row), RunHistory.pipelineOf(archive, row), history));
+    }
+
+    byte[] contentOf(ArchiveReader reader) throws ArchiveException {
+        return masking.entry(reader.path().name(), reader.content());
     }
 
     private List<PartialRow> rows(List<Item> items) {

@@ -322,7 +322,14 @@ class TableQueryTest {
     }
 
     private TableQuery query(ArchiveTable table, List<Column> columns) {
-        return new TableQuery(table, columns, configuration, ReadLimits.from(configuration), jobs);
+        return new TableQuery(
+                table,
+                columns,
+                configuration,
+                ReadLimits.from(configuration),
+                jobs,
+                Masking.OFF,
+                new ArchiveFinder(List.of(), List.of()));
     }
 
     private List<List<Object>> all(ArchiveTable table) throws IOException {
