@@ -36,6 +36,7 @@ import org.apache.flink.runtime.webmonitor.history.recordings.LogStore;
 import org.apache.flink.runtime.webmonitor.history.recordings.RecordedLog;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
 import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
+import org.apache.flink.runtime.webmonitor.history.tables.Masking;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
 import picocli.CommandLine.Command;
@@ -103,9 +104,6 @@ final class LogsCommand extends Subcommand {
 
     @Option(names = "--whole", description = "Also what was logged before and after the job.")
     private boolean isWhole;
-
-    @Option(names = "--mask-secrets", description = "Masks credentials, as the server does.")
-    private boolean masksSecrets;
 
     @Override
     int run() throws IOException {
@@ -236,7 +234,7 @@ final class LogsCommand extends Subcommand {
             if (parts.size() > 1) {
                 out.write("==> " + part.process + " <==\n");
             }
-            RecordedLog log = store.open(part.process, masksSecrets);
+            RecordedLog log = store.open(part.process, options().masking() == Masking.ON);
             if (log.length() == 0) {
                 terminal()
                         .report(

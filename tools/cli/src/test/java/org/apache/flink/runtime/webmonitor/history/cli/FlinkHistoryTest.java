@@ -57,7 +57,15 @@ class FlinkHistoryTest {
     private boolean onTerminal;
 
     @ParameterizedTest
-    @CsvSource({"jobs,1", "vertices,1", "taskmanagers,1", "exceptions,2", "checkpoints,2"})
+    @CsvSource({
+        "jobs,1",
+        "vertices,1",
+        "taskmanagers,1",
+        "exceptions,2",
+        "checkpoints,2",
+        "failures,1",
+        "runs,1"
+    })
     void printsEachTableInEachFormat(String table, int rows) throws IOException {
         TestArchive.typical(1).writeTo(folder);
         List<String> columns =

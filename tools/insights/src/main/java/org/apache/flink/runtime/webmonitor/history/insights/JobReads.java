@@ -137,7 +137,7 @@ final class JobReads {
             CatalogEntry entry,
             Supplier<JobReader> reader,
             Function<Job, T> result) {
-        if (!entry.isGone()) {
+        if (server.fetch().store().find(entry) == null) {
             return unreachable();
         }
         return view.read(

@@ -236,6 +236,17 @@ class ConnectorITCase {
         }
     }
 
+    @Test
+    void masksCredentialsOnlyIfAsked() throws Exception {
+        TestArchive.typical(1).named("to mysql://app:hunter2@db").writeTo(folder);
+        create("job_name STRING", "'mask-secrets' = 'true'");
+        assertThat(
+                        query(
+                                "SELECT * FROM t UNION ALL SELECT * FROM t /*+ OPTIONS('mask-secrets' = 'false') */"))
+                .containsExactlyInAnyOrder(
+                        Row.of("to mysql://app:******@db"), Row.of("to mysql://app:hunter2@db"));
+    }
+
     private static Configuration batch() {
         Configuration configuration = LocalFlink.configuration(2);
         configuration.setString("execution.runtime-mode", "batch");
