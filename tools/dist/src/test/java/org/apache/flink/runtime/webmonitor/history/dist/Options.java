@@ -26,6 +26,7 @@ import org.apache.flink.runtime.webmonitor.history.config.NewerStockOptions;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.config.RetentionOptions;
 import org.apache.flink.runtime.webmonitor.history.index.IndexOptions;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.RestoreOptions;
 import org.apache.flink.runtime.webmonitor.history.sql.HistoryConnectorOptions;
 
 import java.lang.reflect.Method;
@@ -47,6 +48,7 @@ final class Options {
                 constantsOf(
                         LazyHistoryServerOptions.class,
                         MaskingOptions.class,
+                        RestoreOptions.class,
                         AccessOptions.class,
                         IndexOptions.class);
         options.addAll(RetentionOptions.all());

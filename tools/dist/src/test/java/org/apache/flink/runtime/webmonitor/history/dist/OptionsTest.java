@@ -77,6 +77,7 @@ class OptionsTest {
                         "LazyHistoryServerOptions.java",
                         "MaskingOptions.java",
                         "NewerStockOptions.java",
+                        "RestoreOptions.java",
                         "RetentionOptions.java");
     }
 
