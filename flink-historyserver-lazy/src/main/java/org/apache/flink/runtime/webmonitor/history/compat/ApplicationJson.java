@@ -26,9 +26,6 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.JsonString
 import javax.annotation.Nullable;
 
 import java.util.Map;
-import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -65,30 +62,6 @@ final class ApplicationJson {
             separator = ",";
         }
         return json.append("]}").toString().getBytes(UTF_8);
-    }
-
-    /**
-     * Makes an archived application link to its own run of each job, where a later run has the id.
-     *
-     * @param needsRunId tests a job's id and start time
-     * @return the same array if no id changes
-     */
-    static byte[] withRunIds(byte[] details, BiPredicate<ArchiveId, Long> needsRunId) {
-        JsonEdits edits = new JsonEdits(details);
-        Consumer<Map<String, JsonSpan>> edit =
-                job -> {
-                    JsonSpan id = job.get("jid");
-                    String start = String.valueOf(job.get("start-time"));
-                    if (id != null && start.matches("[0-9]{1,18}")) {
-                        ArchiveId.parse(ArchiveKind.JOB, id.text())
-                                .filter(jobId -> needsRunId.test(jobId, Long.parseLong(start)))
-                                .map(jobId -> jobId.runId(Long.parseLong(start)).toString())
-                                .ifPresent(runId -> edits.replace(id, JsonSpan.quote(runId)));
-                    }
-                };
-        return JsonCursor.rows(details, "jobs", Set.of("jid", "start-time"), edit)
-                ? edits.apply()
-                : details;
     }
 
     /** Returns {@code /applications/<id>/exceptions}. */

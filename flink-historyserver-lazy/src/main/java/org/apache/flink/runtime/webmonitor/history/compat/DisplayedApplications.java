@@ -42,7 +42,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -121,7 +120,7 @@ final class DisplayedApplications implements Route {
 
     /** The lookup waits for the first scan, which may find a job under that id instead. */
     private CompletableFuture<Response> archived(EntryPath path, CallerView view) {
-        return (path.name().isEmpty() ? details(path, view) : entries.answer(path, view))
+        return entries.answer(path, view)
                 .thenCompose(
                         found ->
                                 found == Response.NOT_FOUND
@@ -131,28 +130,6 @@ final class DisplayedApplications implements Route {
                         (found, failure) ->
                                 failure == null ? found.now() : fromRows(path, view, failure))
                 .thenCompose(answer -> answer);
-    }
-
-    private CompletableFuture<Response> details(EntryPath path, CallerView view) {
-        BiPredicate<ArchiveId, Long> isOlderRun =
-                (job, start) ->
-                        view.find(job.runId(start))
-                                .filter(run -> !view.catalog().idOf(run).equals(job))
-                                .isPresent();
-        return view.read(
-                        path.archive(),
-                        archive ->
-                                compat.masked(archive)
-                                        .read("")
-                                        .map(
-                                                entry ->
-                                                        ApplicationJson.withRunIds(
-                                                                entry, isOlderRun)))
-                .thenApply(
-                        found ->
-                                found.flatMap(entry -> entry)
-                                        .map(json -> Response.ok(Body.json(json)))
-                                        .orElse(Response.NOT_FOUND));
     }
 
     /** While an application's archive is out of reach, its jobs may be in the store. */
@@ -218,17 +195,17 @@ final class DisplayedApplications implements Route {
     private CompletableFuture<Response> exceptionsOf(ListRow job, ArchiveId id, CallerView view) {
         // What a job has recovered from is no exception of its application.
         if (!job.state().equals("FAILED")) {
-            return exceptions(job, null).now();
+            return exceptions(id, null).now();
         }
         return view.read(
                         id,
                         archive ->
                                 exceptions(
-                                        job, RootException.of(compat.masked(archive)).orElse(null)))
+                                        id, RootException.of(compat.masked(archive)).orElse(null)))
                 .thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
-    private static Response exceptions(ListRow job, @Nullable RootException failure) {
-        return Response.ok(Body.json(ApplicationJson.exceptions(job.id(), failure)));
+    private static Response exceptions(ArchiveId id, @Nullable RootException failure) {
+        return Response.ok(Body.json(ApplicationJson.exceptions(id, failure)));
     }
 }

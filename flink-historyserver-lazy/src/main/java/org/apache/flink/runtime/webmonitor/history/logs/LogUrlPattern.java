@@ -55,6 +55,8 @@ public final class LogUrlPattern {
     private static final Logger LOG = LoggerFactory.getLogger(LogUrlPattern.class);
 
     private static final Pattern PLACEHOLDER = Pattern.compile("<[^<>]*>");
+    private static final Pattern QUOTED = Pattern.compile("^([\"'])(.*)\\1$");
+    private static final String HASH = "<hash>";
     private static final Pattern UP_TO_HOST = Pattern.compile("[^/]*://(?:[^/?#]*@)?");
     private static final Pattern IPV6 = Pattern.compile("[0-9a-fA-F.]*(?::[0-9a-fA-F.]*){2,7}");
     private static final JsonPicker VERTICES = new JsonPicker(List.of("vertices", "id"));
@@ -100,6 +102,15 @@ public final class LogUrlPattern {
     public static Optional<LogUrlPattern> from(
             Configuration configuration, ConfigOption<String> option) {
         String pattern = configuration.getOptional(option).orElse("").trim();
+        // The loader of flink-conf.yaml leaves quotes in a value, and cuts it at a '#'.
+        pattern = QUOTED.matcher(pattern).replaceFirst("$2").replace(HASH, "#");
+        if (pattern.startsWith("\"") || pattern.startsWith("'")) {
+            LOG.warn(
+                    "{} is ignored: its quote is not closed. In flink-conf.yaml, write {} for '#'.",
+                    option.key(),
+                    HASH);
+            return Optional.empty();
+        }
         if (pattern.isBlank()) {
             return Optional.empty();
         }

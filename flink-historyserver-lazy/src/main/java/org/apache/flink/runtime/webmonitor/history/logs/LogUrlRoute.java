@@ -124,10 +124,7 @@ public final class LogUrlRoute implements Route {
         LogUrlPattern pattern = taskManagerId == null ? jobManager : taskManager;
         if (pattern != null) {
             return pattern.url(
-                    job.source().row(),
-                    job.source().folder().source(),
-                    taskManagerId,
-                    compat.masked(job));
+                    job.source().row(), job.source().source(), taskManagerId, compat.masked(job));
         }
         if (viewer != null) {
             return viewer.url(job, taskManagerId);

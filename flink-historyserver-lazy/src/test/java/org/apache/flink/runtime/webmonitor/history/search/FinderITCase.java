@@ -236,6 +236,23 @@ class FinderITCase {
     }
 
     @Test
+    void linksToTheLogOfAnEarlierRunByTheJobsOwnId() throws Exception {
+        failedJob(1, "x.First").writeTo(folder.resolve("a"));
+        failedJob(1, "x.Second")
+                .ended(TestArchive.END.plusSeconds(600))
+                .writeTo(folder.resolve("b"));
+        try (TestServer server = TestServer.scanned(folder + "/*", TASK_MANAGER_LOGS)) {
+            String run = server.json("/history/jobs").at("/jobs/1/run-id").asText();
+            assertThat(server.json("/history/jobs/" + run).at("/exception/cause").asText())
+                    .isEqualTo("x.First");
+            assertThat(server.json("/history/jobs/" + run).get("job-id").asText())
+                    .isEqualTo(TestArchive.id(1));
+            assertThat(server.json("/jobs/" + run + "/taskmanagers/tm/log-url").get("url").asText())
+                    .isEqualTo("http://logs.invalid/" + TestArchive.id(1) + "/tm");
+        }
+    }
+
+    @Test
     void marksASummaryAndSaysWhy(@TempDir Path summaries) throws Exception {
         failedJob(1, "x.Inner").ended(Instant.parse("2020-01-01T00:00:00Z")).writeTo(folder);
         try (TestServer server =

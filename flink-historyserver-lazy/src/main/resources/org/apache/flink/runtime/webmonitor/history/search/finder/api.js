@@ -37,7 +37,7 @@
  * @typedef {{discovered: number, listed: number, loaded: number, failed: number}} Counts
  *
  * @typedef {{
- *   jobs: Counts, applications: Counts, ready: boolean, mode: string, 'pending-loads': number,
+ *   jobs: Counts, applications: Counts, ready: boolean, mode: string, 'pending-loads': number | null,
  *   storage: {type: string}, folders: Folder[], failures: Unreadable[], notices: {folder: string | null, message: string}[]
  * }} Status
  */
@@ -50,8 +50,8 @@ export const PROMPT_SECONDS = 10;
 
 /** @type {Record<number, string>} */
 const REFUSALS = {
-  401: 'You are not signed in, or your session has ended. Reload the page to sign in.',
-  403: 'You are not allowed to see this. Ask whoever runs this server for access.',
+  401: 'You are not signed in, or your session has ended. Reload the page.',
+  403: 'Access was refused. Ask whoever runs this server.',
 };
 
 /** A request that failed. Its message is fit to show. */

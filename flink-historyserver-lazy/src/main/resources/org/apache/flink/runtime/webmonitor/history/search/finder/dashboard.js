@@ -127,12 +127,15 @@ function explainLoadFailure({ kind, id }) {
  * @param {Route} route
  */
 function linkLocations({ id }) {
-  for (const link of document.querySelectorAll('flink-job-exceptions td.clickable > a')) {
+  for (const [row, link] of document.querySelectorAll('flink-job-exceptions td.clickable > a').entries()) {
     const place = /^(.*)\(.+\)$/.exec(link.textContent?.trim() ?? '');
     if (!place) {
       continue;
     }
-    const { url, reason } = logOf(id, place[1] ?? '');
+    // The failure that ended the job is global, and names no place. The server knows who threw.
+    const thrower = row === 0 && !place[1] ? detailsOf(id)?.exception?.['taskmanager-id'] : null;
+    const { url, reason } = logOf(id, thrower ?? place[1] ?? '');
+    const note = [thrower && `Thrown on ${thrower}.`, reason].filter(Boolean).join(' ');
     link.classList.add('history-log');
     link.parentElement?.toggleAttribute('data-history-no-link', !url);
     if (url) {
@@ -141,7 +144,9 @@ function linkLocations({ id }) {
       link.setAttribute('rel', 'noopener noreferrer');
     } else {
       link.removeAttribute('href');
-      attach(link, 'afterend', element('span', { class: 'history-reason' }, reason ?? ''));
+    }
+    if (note) {
+      attach(link, 'afterend', element('span', { class: 'history-reason' }, note));
     }
   }
 }
@@ -195,16 +200,36 @@ function explainMissingDetail({ id }) {
 }
 
 /**
- * A link to one run has an id that is derived from the job's, which no log knows.
+ * @param {(text: string) => unknown} isWrong
+ * @param {() => string | undefined} rightText
+ */
+function correctStatusCell(isWrong, rightText) {
+  const cells = [...document.querySelectorAll('flink-job-status td:not(.history-cell)')];
+  const cell = cells.find((each) => isWrong(each.textContent?.trim() ?? ''));
+  const text = cell && rightText();
+  if (cell && text && !isWrong(text)) {
+    cell.toggleAttribute('data-history-hidden', true);
+    const attributes = { class: `${cell.className} history-cell`, colspan: cell.getAttribute('colspan') ?? '1' };
+    attach(cell, 'afterend', element('td', attributes, text));
+  }
+}
+
+/**
+ * A link to one run has an id that is derived from the job's, and that no log knows.
  *
  * @param {Route} route
  */
 function showOwnJobId({ id }) {
-  const cell = [...document.querySelectorAll('flink-job-status td')].find((td) => td.textContent?.trim() === id);
-  const ownId = cell && detailsOf(id)?.['job-id'];
-  if (cell && ownId && ownId !== id) {
-    cell.toggleAttribute('data-history-hidden', true);
-    attach(cell, 'afterend', element('td', { class: cell.className, colspan: cell.getAttribute('colspan') ?? '1' }, ownId));
+  correctStatusCell((text) => text === id, () => detailsOf(id)?.['job-id']);
+}
+
+/** A job that ended while it waited for slots has no tasks, and an end time of 0. */
+function explainUnscheduledJob() {
+  correctStatusCell((text) => /^(1970-01-01|1969-12-31) /.test(text), () => 'Not recorded');
+  for (const claim of document.querySelectorAll('flink-job-overview > nz-alert')) {
+    if (claim.textContent?.includes('not running yet')) {
+      showInsteadOf(claim, 'This job ended before any of its tasks was scheduled.');
+    }
   }
 }
 
@@ -225,8 +250,8 @@ function update() {
     // An application links to its jobs as to running ones, whose pages link to a live cluster's logs.
     location.replace(location.href.replace('#/job/running/', '#/job/completed/'));
   } else if (kind && id) {
-    const corrections = kind === 'job' ? [linkLocations, explainMissingDetail, showOwnJobId, addFeatureLinks] : [];
-    [explainLoadFailure, ...corrections].forEach((correct) => correct({ kind, id }));
+    const ofJob = [linkLocations, explainMissingDetail, showOwnJobId, explainUnscheduledJob, addFeatureLinks];
+    [explainLoadFailure, ...(kind === 'job' ? ofJob : [])].forEach((correct) => correct({ kind, id }));
   }
   for (const [host, content] of added) {
     if (!stillWanted.has(host)) {

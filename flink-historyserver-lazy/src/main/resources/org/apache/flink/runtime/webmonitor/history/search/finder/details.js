@@ -28,17 +28,14 @@ let running = 0;
  * @param {Job} job
  */
 export function notesFor(job) {
-  if (job.lost && !job.unreadable) {
-    return element('td', {}, ...lostNote(job));
-  }
-  if (!job.unreadable && job.state !== 'FAILED' && !job['summary-only']) {
+  if (!job.unreadable && job.state !== 'FAILED' && !job['summary-only'] && !job.lost) {
     return null;
   }
   const cell = element('td', {});
   if (job.unreadable) {
     cell.append(note('Unreadable', job.unreadable));
   } else {
-    cell.append(...(job['summary-only'] ? [note('Summary only', '')] : []));
+    cell.append(...lostNote(job), ...(job['summary-only'] ? [note('Summary only', '')] : []));
     cell.append(...(job.state === 'FAILED' ? [failureSaying('Reading the exception…')] : []));
   }
   request(job, cell, SETTLE_MILLIS);
@@ -79,7 +76,7 @@ async function fill(job, cell, pause) {
   try {
     const details = await api.details(job);
     const reason = details['summary-only'] ?? 'It is in the folder of summaries.';
-    cell.replaceChildren(...lostNote(job), ...(job['summary-only'] ? [note('Summary only', reason)] : []));
+    cell.replaceChildren(...lostNote(job, details), ...(job['summary-only'] ? [note('Summary only', reason)] : []));
     cell.append(...(job.state === 'FAILED' ? [failure(job, details)] : []));
   } catch (error) {
     // 500 is the server's word for a damaged archive.
@@ -95,16 +92,19 @@ async function fill(job, cell, pause) {
 
 /**
  * @param {string} tag
- * @param {string} reason
+ * @param {(Node | string)[]} reason
  */
-function note(tag, reason) {
-  return element('p', { class: 'muted' }, element('span', { class: 'tag' }, tag), reason);
+function note(tag, ...reason) {
+  return element('p', { class: 'muted' }, element('span', { class: 'tag' }, tag), ...reason);
 }
 
-/** @param {Job} job */
-function lostNote(job) {
-  const reason = 'Its cluster stopped without archiving it. This is its last snapshot, and the end is when it was last seen.';
-  return job.lost ? [note('Lost', reason)] : [];
+/**
+ * @param {Job} job
+ * @param {Details} [details]
+ */
+function lostNote(job, details) {
+  const reason = 'Its cluster stopped without archiving it. This is its last snapshot, and the end is when it was last seen. ';
+  return job.lost ? [note('Lost', reason, ...link('JobManager log', details?.['jobmanager-log']))] : [];
 }
 
 /** @param {string} text */

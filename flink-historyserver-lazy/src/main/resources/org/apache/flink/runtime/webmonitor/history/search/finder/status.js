@@ -87,7 +87,9 @@ function show(status) {
 }
 
 /** @param {Status} status */
-function showProgress({ ready, jobs, 'pending-loads': pending }) {
+function showProgress({ ready, jobs, 'pending-loads': loads }) {
+  // Only those who see every source are told of the loads.
+  const pending = loads ?? 0;
   const isBusy = !ready || pending > 0;
   const done = ready ? jobs.loaded : Math.min(jobs.listed + jobs.failed, jobs.discovered);
   const total = ready ? jobs.loaded + pending : jobs.discovered;
@@ -147,7 +149,7 @@ function showOverdue(folders) {
     overdue.map(({ path, option, reason }) => itemOf(path, `in ${name}, due by ${option}`, reason)),
   );
   const title = `${counted(total, 'deletion')} ${total === 1 ? 'was' : 'were'} due and did not happen`;
-  showPanel(byId('overdue', HTMLElement), title + (items.length < total ? `; ${number(items.length)} are here` : ''), items);
+  showPanel(byId('overdue', HTMLElement), title + (items.length < total ? `; ${number(items.length)} shown here` : ''), items);
 }
 
 /** @param {Status} status */

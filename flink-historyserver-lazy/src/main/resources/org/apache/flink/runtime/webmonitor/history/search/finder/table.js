@@ -71,10 +71,15 @@ window.addEventListener('resize', spanNotes);
 function marked(name, searched) {
   const text = name.length > NAME_START + NAME_END ? `${name.slice(0, NAME_START)} … ${name.slice(-NAME_END)}` : name;
   const match = searched ? new RegExp(searched.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'iu').exec(text) : null;
-  return match
-    ? [text.slice(0, match.index), element('mark', {}, match[0]), text.slice(match.index + match[0].length)]
-    : [text];
+  if (!match) {
+    return wrappable(text);
+  }
+  const after = text.slice(match.index + match[0].length);
+  return [...wrappable(text.slice(0, match.index)), element('mark', {}, match[0]), ...wrappable(after)];
 }
+
+/** @param {string} text which may then wrap after a dot or an underscore */
+const wrappable = (text) => text.split(/([._]+)/).flatMap((part, index) => (index % 2 ? [part, element('wbr', {})] : [part]));
 
 /** @param {Job} job which has no end if it was cancelled before it had slots */
 function endOf(job) {
@@ -107,7 +112,7 @@ function bodyOf(job) {
     element('td', { class: 'type-column' }),
     element('td', { class: 'time-column', title: `Started ${dateTime(job['start-time'])}` }, endOf(job)),
     element('td', { class: 'duration-column' }, duration(job.duration)),
-    element('td', { class: 'id-column' }, job['job-id']),
+    element('td', { class: 'id-column', title: job['job-id'] }, job['job-id']),
     element('td', { class: 'links-column' }, linksOf(job)),
   );
   row.addEventListener('click', (event) => {

@@ -66,18 +66,24 @@ public final class SampleArchives {
 
     private static void run(Flink flink, Path folder, String set, String argument)
             throws IOException, InterruptedException {
+        runCluster(flink, "SampleCluster", folder, set, argument);
+    }
+
+    static void runCluster(Flink flink, String mainClass, Path folder, String... arguments)
+            throws IOException, InterruptedException {
         List<Path> classPath = new ArrayList<>(flink.classPath());
         classPath.add(Project.harness());
         List<String> options = new ArrayList<>(Jvm.QUICK_START);
         options.add("-Xmx768m");
+        options.add("--add-opens=java.base/java.util=ALL-UNNAMED");
         options.add("-Dfile.encoding=UTF-8");
         Path work = Files.createTempDirectory("flink-samples-");
         try {
             // By name: this JVM has no Flink to link the class against.
-            String main = SampleArchives.class.getPackageName() + ".SampleCluster";
+            String main = SampleArchives.class.getPackageName() + '.' + mainClass;
             ProcessBuilder command = Jvm.command(Jvm.CURRENT, options, classPath, main, work);
             command.command().add(Files.createDirectories(folder).toAbsolutePath().toString());
-            command.command().addAll(List.of(set, argument));
+            command.command().addAll(List.of(arguments));
             ChildProcess.run(command, ChildProcess.PATIENCE);
         } finally {
             Folders.delete(work);

@@ -95,7 +95,7 @@ public final class SampleCluster {
         }
     }
 
-    private static Configuration configuration(Path folder) {
+    static Configuration configuration(Path folder) {
         Map<String, String> options = new HashMap<>();
         options.put("jobmanager.archive.fs.dir", "file://" + folder);
         options.put("rest.bind-port", "0");

@@ -177,6 +177,31 @@ public final class Browser implements AutoCloseable {
         return strings("return performance.getEntriesByType('resource').map(entry => entry.name)");
     }
 
+    public void refresh() {
+        driver.navigate().refresh();
+    }
+
+    /** Gives the page a width in CSS pixels, or the window's again with 0. */
+    public void setWidth(int width) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 0, "deviceScaleFactor", 0, "mobile", false));
+    }
+
+    /** Returns the value of a JavaScript expression, for what only the layout can tell. */
+    public double measure(String expression) {
+        return Double.parseDouble(strings("return [" + expression + ']').get(0));
+    }
+
+    /** Focuses a date's field and picks a day, such as 2025-03-01. */
+    public void pickDate(String selector, String day) {
+        driver.executeScript(
+                "const field = document.querySelector(arguments[0]); field.focus();"
+                        + " field.value = arguments[1]; field.dispatchEvent(new Event('change'))",
+                selector,
+                day);
+    }
+
     private List<String> strings(String script, Object... arguments) {
         return ((List<?>) driver.executeScript(script, arguments))
                 .stream().map(String::valueOf).collect(Collectors.toList());

@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.e2e.browser;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Archive;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.RealArchives;
+import org.apache.flink.runtime.webmonitor.history.harness.EdgeCases;
 import org.apache.flink.runtime.webmonitor.history.harness.Flink;
 import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 import org.apache.flink.runtime.webmonitor.history.harness.SampleArchives;
@@ -139,10 +140,12 @@ class DashboardE2ECase {
         Path folder = Folders.copy(RealArchives.writtenBy(Flink.NEWEST), work.resolve("archives"));
         Archive failed = Jobs.named(SampleArchives.FAILING, folder);
         Archive streaming = Jobs.named(SampleArchives.STREAMING, folder);
+        Jobs.repeatException(failed, folder);
+        Path edgeCases = Folders.copy(RealArchives.edgeCases(), work.resolve("edge-cases"));
         String option = "historyserver.retention.streaming.detail.ttl";
         server =
                 setUp(ui)
-                        .archives(folder)
+                        .archives(folder, edgeCases)
                         .option("historyserver.archive.fs.refresh-interval", "200 ms")
                         .option("historyserver.retention.scope", "ARCHIVE")
                         .option(
@@ -151,15 +154,16 @@ class DashboardE2ECase {
                         .option(option, "1 ms")
                         .start();
         server.await(
-                "two jobs are summaries",
+                "the streaming jobs that have an end are summaries",
                 () ->
                         Answers.json(server, "/history/jobs").findValues("summary-only").stream()
                                         .filter(JsonNode::asBoolean)
                                         .count()
-                                == 2);
+                                >= 4);
 
         browser.open(server.uri("/history/"));
-        browser.awaitText(".notes", "Summary only", option, "Order 4711 has no customer.");
+        browser.awaitText(
+                ".notes", "Summary only", option, "Order 4711 has no customer.", "TaskManager log");
         passed(ui + "-summary-finder");
         browser.clickText(SampleArchives.FAILING);
         walkSummary(failed, ui + "-summary");
@@ -174,10 +178,39 @@ class DashboardE2ECase {
         assertThat(path).isNotEmpty();
         browser.awaitText("flink-job-checkpoints", path);
         passed(ui + "-summary-checkpoints");
+        browser.clickText("History");
+        browser.awaitText(".ant-tabs-tabpane-active", "Only a summary of this job is left", option);
+        passed(ui + "-summary-checkpoint-history");
 
         openJob(failed, "overview/" + Jobs.failedVertex(failed).get("id").asText() + "/subtasks");
-        browser.awaitText(".ant-notification-notice", "Only a summary of this job is left", option);
+        browser.awaitText(DRAWER, "Only a summary of this job is left", option);
         browser.screenshot(ui + "-summary-lost-detail");
+        assertThat(browser.texts(".ant-notification-notice")).isEmpty();
+        browser.errors();
+
+        browser.clickText("Cluster Configuration");
+        browser.awaitText("tbody", "jobmanager.archive.fs.dir");
+        assertThat(browser.texts(".ant-notification-notice")).isEmpty();
+
+        String taskManager = Jobs.failedTaskManager(failed).get("taskmanager-id").asText();
+        browser.clickText("Exceptions");
+        browser.clickText("Exception History");
+        browser.awaitText("flink-job-exceptions tbody", taskManager, "Only a summary", option);
+        assertThat(browser.texts("flink-job-exceptions button")).doesNotContain("Load More");
+        browser.eventually(
+                () ->
+                        assertThat(browser.properties(".clickable a", "href"))
+                                .containsExactly("http://logs.invalid/" + taskManager));
+        browser.screenshot(ui + "-summary-exception-history");
+
+        if (ui.equals(Flink.NEWEST.version())) {
+            browser.open(server.uri("/"));
+            browser.awaitText("tbody", "Nightly");
+            assertThat(browser.texts("tbody").toString()).doesNotContain(EdgeCases.COUNTING);
+            browser.clickText(EdgeCases.APPLICATION);
+            browser.clickText(EdgeCases.COUNTING);
+            browser.awaitText("flink-job-status", EdgeCases.COUNTING, "FINISHED");
+        }
     }
 
     private void openJob(Archive job, String tab) {

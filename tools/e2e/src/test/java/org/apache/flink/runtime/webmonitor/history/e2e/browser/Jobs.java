@@ -23,6 +23,7 @@ import org.apache.flink.runtime.webmonitor.history.e2e.fixture.RealArchives;
 import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ArrayNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
@@ -76,6 +77,25 @@ final class Jobs {
             }
         }
         throw new AssertionError("None of the shared archives is of a failed job.");
+    }
+
+    static Path fileOf(Archive job, Path folder) throws IOException {
+        return Folders.files(folder).stream()
+                .filter(file -> file.endsWith(job.id()))
+                .findAny()
+                .orElseThrow();
+    }
+
+    /** Rewrites a job's file as if the job had failed twice. */
+    static void repeatException(Archive job, Path folder) throws IOException {
+        JsonNode exceptions = entry(job, "/exceptions");
+        ArrayNode history = (ArrayNode) exceptions.at("/exceptionHistory/entries");
+        history.add(history.get(0));
+        Map<String, String> entries = new LinkedHashMap<>();
+        entries.put(Archive.JOB_LIST, "{\"jobs\":[" + job.row() + "]}");
+        entries.putAll(job.entries());
+        entries.put(job.path() + "/exceptions", exceptions.toString());
+        Files.write(fileOf(job, folder), new Archive(entries).bytes());
     }
 
     static JsonNode entry(Archive job, String name) {

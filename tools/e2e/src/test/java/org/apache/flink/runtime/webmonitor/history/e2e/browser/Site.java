@@ -20,6 +20,7 @@ import org.apache.flink.runtime.webmonitor.history.harness.Loopback;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 
 import java.io.IOException;
@@ -27,6 +28,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -37,6 +40,7 @@ final class Site implements AutoCloseable {
     private final HttpServer http =
             HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Map<String, HttpHandler> intercepted = new ConcurrentHashMap<>();
 
     Site() throws IOException {
         http.setExecutor(threads);
@@ -60,6 +64,12 @@ final class Site implements AutoCloseable {
         http.createContext(
                 prefix + '/',
                 call -> {
+                    for (Map.Entry<String, HttpHandler> own : intercepted.entrySet()) {
+                        if (call.getRequestURI().getPath().matches(own.getKey())) {
+                            own.getValue().handle(call);
+                            return;
+                        }
+                    }
                     try {
                         HttpResponse<byte[]> answer =
                                 server.get(
@@ -78,7 +88,13 @@ final class Site implements AutoCloseable {
                 });
     }
 
-    private static void reply(HttpExchange call, int status, byte[] body) throws IOException {
+    /** Answers the proxied paths that match in the server's place, until the result is closed. */
+    AutoCloseable intercept(String pathRegex, HttpHandler handler) {
+        intercepted.put(pathRegex, handler);
+        return () -> intercepted.remove(pathRegex);
+    }
+
+    static void reply(HttpExchange call, int status, byte[] body) throws IOException {
         call.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
         call.getResponseBody().write(body);
         call.close();
