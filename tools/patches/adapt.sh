@@ -71,12 +71,11 @@ inline_running_flink() {
   edit 's/if \(RunningFlink\.hasApplications\(\)\) \{(.*?)\}/$1/s' "$main/compat/CompatFeature.java"
 
   edit 's/ One that the running Flink lacks is ignored\.// &&
-    s{    /\*\* Reads the options as the running.*?StockLimits\([^{]*knowsApplications\) \{}
-     {public StockLimits(Configuration configuration) \{}s &&
+    s|/\*\* Reads the options as the running.*?knowsApplications\)|public StockLimits(Configuration configuration)|s &&
     s/applies\(options, [^)]*\)\s*\? (.*?)\s*: \w+;/$1;/gs &&
     s/^    (private static boolean applies|boolean knowsApplications)\(.*?^    \}\n//gms &&
     s/^.*knowsApplications;\n//gm' "$main/cleanup/StockLimits.java"
-  edit_users 'knowsApplications()' 's/\w+\.knowsApplications\(\)\s*&&|&&\s*\w+\.knowsApplications\(\)//g'
+  edit 's/^( +)if \(limits\.knowsApplications\(\)\) \{(.*?)^\1\}/$2/ms' "$main/cleanup/StockRule.java"
   edit 's/, true, true\)/)/ && s/ as on Flink 2\.3, although[^.]*\././' "$test/cleanup/NewestStock.java"
   remove_test anOptionThatTheRunningFlinkLacksDeletesNothing cleanup/StockLimitsITCase
 
