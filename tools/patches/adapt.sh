@@ -101,5 +101,6 @@ adapt() {
   remove_version_checks
   remove_listeners
   inline_running_flink
+  edit 's/"flink-conf\.yaml", //g' "$test/config/ConfigurationFileTest.java"
   remove_test runsOnTheIntendedBuild storage/rocksdb/RocksDbStorageTest
 }

@@ -41,6 +41,9 @@ public final class ArchiveLayout {
     public static final String APPLICATIONS = "applications";
     public static final String JOBS = "jobs";
 
+    /** The folder within an archive folder that the recorder writes to. It is no source. */
+    public static final String RECORDINGS = "_recordings";
+
     static boolean isKnownName(ArchiveDirectory parent, String name) {
         return name.equals(APPLICATIONS)
                 || name.equals(JOBS)

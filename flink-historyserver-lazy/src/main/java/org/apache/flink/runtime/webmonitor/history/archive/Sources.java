@@ -18,7 +18,6 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
 import org.apache.flink.runtime.webmonitor.history.config.FolderPattern;
 import org.apache.flink.runtime.webmonitor.history.config.Folders;
 
@@ -177,7 +176,7 @@ public final class Sources {
                 .removeIf(
                         name ->
                                 !wildcard.matches(level, name)
-                                        || name.equals(Recordings.FOLDER)
+                                        || name.equals(ArchiveLayout.RECORDINGS)
                                         || isExcluded(FolderPattern.child(folder.path(), name)));
         return matches;
     }

@@ -19,7 +19,6 @@ package org.apache.flink.runtime.webmonitor.history.scan;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.DirectoryListing;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.scan.ReadQueue.Priority;
 
@@ -165,7 +164,7 @@ final class FolderScanner implements AutoCloseable {
         switch (unit.level) {
             case FOLDER:
                 DirectoryListing listing = unit.directory.list();
-                folder.reached(listing.directories().containsKey(Recordings.FOLDER));
+                folder.reached(listing.directories().containsKey(ArchiveLayout.RECORDINGS));
                 notices.listed(listing, tree.hasArchives());
                 return tree.listed(unit, listing.files(ArchiveKind.JOB), listing.idDirectories());
             case CLUSTER:

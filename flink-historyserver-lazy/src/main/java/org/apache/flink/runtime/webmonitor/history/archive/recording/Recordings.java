@@ -20,6 +20,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -51,7 +52,7 @@ import java.util.stream.Collectors;
 public final class Recordings {
 
     /** The name of the recordings' folder within an archive folder. */
-    public static final String FOLDER = "_recordings";
+    public static final String FOLDER = ArchiveLayout.RECORDINGS;
 
     private static final String VERSION = "v1";
 
