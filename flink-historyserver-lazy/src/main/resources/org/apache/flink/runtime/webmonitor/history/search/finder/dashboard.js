@@ -158,7 +158,7 @@ function linkLocations({ id }) {
  */
 function logOf(jobId, taskManagerId) {
   if (['', 'undefined', 'null'].includes(taskManagerId)) {
-    return { reason: 'No log link: this entry names no TaskManager. The tasks under Task Name may.' };
+    return { reason: 'No log link: Flink recorded no TaskManager for this entry.' };
   }
   const segment = encodeURIComponent(taskManagerId).replaceAll('%3A', ':');
   const { value, failure } = ask(`jobs/${jobId}/taskmanagers/${segment}/log-url`) ?? {};

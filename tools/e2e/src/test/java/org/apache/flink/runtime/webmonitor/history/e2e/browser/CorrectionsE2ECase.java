@@ -99,13 +99,13 @@ class CorrectionsE2ECase {
                                 site.url("/logs/<yarn-application-id>"))
                         .option(
                                 "historyserver.log.taskmanager.url-pattern",
-                                site.url("/logs/<config:shop.url>/<tmid>"))
+                                site.url("/logs/<tmid>"))
                         .quickStart();
         server = setup.start().awaitReady();
         site.proxy(PREFIX, server);
 
         showsAccumulators();
-        masksCredentials();
+        masksTheConfiguration();
         linksAnExceptionToItsLog();
         explainsAJobThatNeverHadSlots();
         keepsTheLinkToTheFinderUsable();
@@ -147,36 +147,35 @@ class CorrectionsE2ECase {
         browser.awaitText("flink-data-skew", EdgeCases.COUNTING_VERTEX, "50%");
     }
 
-    private void masksCredentials() throws Exception {
+    private void masksTheConfiguration() throws Exception {
         openJob(Jobs.named(EdgeCases.LEAKING, folder), "overview");
         browser.clickText("Cluster Configuration");
         browser.awaitText(PAGE, "shop.url jdbc:mysql://db.invalid/shop?user=app&password=******");
         assertThat(browser.texts("body").get(0)).doesNotContain(EdgeCases.PASSWORD);
         passed("masked-configuration");
-
-        browser.clickText("Exceptions");
-        browser.awaitText(".view-lines", "No suitable driver", "user=app&password=******");
     }
 
     private void linksAnExceptionToItsLog() throws Exception {
-        Archive withoutLink =
-                Jobs.named(SampleArchives.FAILING, RealArchives.writtenBy(Flink.OLDEST));
-        openJob(withoutLink, "exceptions");
+        // The adaptive scheduler does not record which task threw.
+        openJob(Jobs.named(EdgeCases.LEAKING, folder), "exceptions");
+        browser.awaitText(".view-lines", "No suitable driver", "user=app&password=******");
         browser.clickText("Exception History");
-        browser.awaitText(".clickable", "No log link: <config:shop.url> cannot be filled");
+        browser.awaitText(".clickable", "No log link: Flink recorded no TaskManager");
         browser.click(".clickable a");
         assertThat(browser.url()).endsWith("/exceptions");
         passed("no-log-link");
 
-        Archive job = Jobs.named(EdgeCases.LEAKING, folder);
+        Archive job = Jobs.named(SampleArchives.FAILING, RealArchives.writtenBy(Flink.OLDEST));
+        String taskManager = Jobs.failedTaskManager(job).get("taskmanager-id").asText();
         openJob(job, "exceptions");
         browser.clickText("Exception History");
+        browser.awaitText(".clickable", "Thrown on " + taskManager);
+        browser.click("flink-job-exceptions nz-select");
+        browser.click("nz-option-item:last-child");
+        browser.awaitText(".clickable a", taskManager);
         browser.click(".clickable a[href]");
         browser.followToNewTab();
-        browser.awaitText(
-                "body",
-                "Log of /logs/",
-                "password=******/" + Jobs.failedTaskManager(job).get("taskmanager-id").asText());
+        browser.awaitExactly("body", "Log of /logs/" + taskManager);
     }
 
     private void explainsAJobThatNeverHadSlots() throws Exception {
