@@ -38,7 +38,7 @@ public final class ArchiveException extends IOException {
         MALFORMED,
         /** It is beyond a limit. */
         TOO_LARGE,
-        /** The file system failed. This says nothing about the archive, and may pass. */
+        /** The file system failed. This says nothing about the archive, and may be transient. */
         UNAVAILABLE
     }
 
@@ -49,7 +49,7 @@ public final class ArchiveException extends IOException {
         this.reason = reason;
     }
 
-    /** Returns the error for what is not an archive. */
+    /** Returns the error for content that is not a valid archive. */
     public static ArchiveException malformed(String message) {
         return new ArchiveException(Reason.MALFORMED, message);
     }

@@ -21,13 +21,11 @@ import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.IOUtils;
 
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
-import java.io.SequenceInputStream;
 import java.util.concurrent.TimeoutException;
 import java.util.zip.GZIPInputStream;
 
@@ -41,7 +39,7 @@ final class ArchiveInput extends InputStream {
     /** The parser reads ahead, so the bytes counted for an entry are off by up to this much. */
     private static final int READ_AHEAD = 16 * 1024;
 
-    /** A list row is within this, and so costs no larger read. */
+    /** Reads stay small up to here, because the list row usually comes within it. */
     private static final int HEAD = 16 * 1024;
 
     private static final int BUFFER = 64 * 1024;
@@ -77,21 +75,12 @@ final class ArchiveInput extends InputStream {
         }
     }
 
-    /** Starts the count for the next entry, and gives back the heap of the last. */
+    /** Starts the count for the next entry, and releases the heap of the last. */
     void startEntry() {
         entryStart = position;
         if (leased > HeapBudget.SMALL_ENTRY) {
             lease.close();
             leased = HeapBudget.SMALL_ENTRY;
-        }
-    }
-
-    /** Puts bytes before what is still to be read. */
-    void unread(byte[] bytes, int offset, int count) {
-        if (count > 0) {
-            in = new SequenceInputStream(new ByteArrayInputStream(bytes, offset, count), in);
-            position -= count;
-            ended = false;
         }
     }
 
@@ -168,7 +157,7 @@ final class ArchiveInput extends InputStream {
                 : ArchiveException.malformed("It is not valid gzip: " + Texts.describe(failure));
     }
 
-    /** Marks the failures of the file system, to tell them from those of the content. */
+    /** Wraps the failures of the file system, to distinguish them from malformed content. */
     private static final class Source extends FilterInputStream {
 
         private long missing;
@@ -198,7 +187,7 @@ final class ArchiveInput extends InputStream {
             }
         }
 
-        /** Asks nothing of the file system. Gzip takes 0 to mean that no further member follows. */
+        /** Never 0, which GZIPInputStream takes to mean that no further gzip member follows. */
         @Override
         public int available() {
             return 1;

@@ -33,10 +33,11 @@ import static org.apache.flink.util.Preconditions.checkState;
 
 /**
  * Reads an archive, {@code {"archive":[{"path":…,"json":…},…]}}, one entry at a time and in memory
- * that does not grow with it. It takes gzip, and any form of that JSON. For use by one thread.
+ * that does not grow with the archive. It accepts gzip, and any formatting of that JSON. Not
+ * thread-safe.
  *
  * <p>The list row is not one of the entries; {@link #row} gives it. All entries and the row must
- * belong to one job or application. An archive is known to be whole only once {@link #next} has
+ * belong to one job or application. An archive is known to be complete only once {@link #next} has
  * returned false.
  */
 @Internal
@@ -47,10 +48,7 @@ public final class ArchiveReader implements Closeable {
     private final ArchiveKind kind;
     private final ReadLimits limits;
     private final ArchiveInput input;
-    private final EntryScanner scanner;
-
-    /** Takes over from the scanner, at the end at the latest. */
-    @Nullable private EntryParser parser;
+    private final EntryParser parser;
 
     @Nullable private ArchiveId owner;
     private String ownerPrefix = "";
@@ -62,11 +60,12 @@ public final class ArchiveReader implements Closeable {
 
     private boolean finished;
 
-    private ArchiveReader(ArchiveKind kind, ReadLimits limits, ArchiveInput input) {
+    private ArchiveReader(ArchiveKind kind, ReadLimits limits, ArchiveInput input)
+            throws ArchiveException {
         this.kind = kind;
         this.limits = limits;
         this.input = input;
-        this.scanner = new EntryScanner(input);
+        this.parser = new EntryParser(input);
     }
 
     /** Opens an archive file. */
@@ -75,7 +74,7 @@ public final class ArchiveReader implements Closeable {
         return open(file.open(), file.length(), file.namedId().kind(), limits);
     }
 
-    /** Reads from a stream of at least this length, and closes it, on a failure too. */
+    /** Reads a stream of at least this length. The reader closes it, even if opening fails. */
     public static ArchiveReader open(
             InputStream stream, long length, ArchiveKind kind, ReadLimits limits)
             throws ArchiveException {
@@ -87,7 +86,7 @@ public final class ArchiveReader implements Closeable {
         }
     }
 
-    /** Moves to the next entry. Returns false at the end of an archive that is whole. */
+    /** Moves to the next entry. Returns false at the end of a complete archive. */
     public boolean next() throws ArchiveException {
         do {
             advance();
@@ -95,7 +94,7 @@ public final class ArchiveReader implements Closeable {
         return !finished;
     }
 
-    /** Skips all that is left, which proves that the archive is whole. */
+    /** Skips the remaining entries, which verifies that the archive is complete. */
     public void skipToEnd() throws ArchiveException {
         while (!finished) {
             advance();
@@ -142,7 +141,7 @@ public final class ArchiveReader implements Closeable {
         path = null;
         content = null;
         try {
-            String rawPath = finished ? null : nextPath();
+            String rawPath = finished ? null : parser.next();
             if (rawPath != null) {
                 accept(rawPath);
             } else if (row == null) {
@@ -153,18 +152,6 @@ public final class ArchiveReader implements Closeable {
         } catch (IOException | IllegalStateException e) {
             throw translate(e);
         }
-    }
-
-    @Nullable
-    private String nextPath() throws IOException {
-        if (parser == null) {
-            String scanned = scanner.next();
-            if (scanned != null) {
-                return scanned;
-            }
-            parser = new EntryParser(input, scanner.hasLeftPlaceholder());
-        }
-        return parser.next();
     }
 
     private void accept(String rawPath) throws IOException {
@@ -212,7 +199,7 @@ public final class ArchiveReader implements Closeable {
 
     private byte[] readContent() throws IOException {
         if (content == null) {
-            byte[] bytes = parser == null ? scanner.content() : parser.content();
+            byte[] bytes = parser.content();
             limits.checkEntrySize(bytes.length);
             content = bytes;
         }
@@ -234,7 +221,7 @@ public final class ArchiveReader implements Closeable {
 
     @Override
     public void close() {
-        IOUtils.closeQuietly(parser);
+        parser.close();
         input.close();
     }
 }

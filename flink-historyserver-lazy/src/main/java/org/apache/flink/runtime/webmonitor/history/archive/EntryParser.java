@@ -33,8 +33,8 @@ import java.io.Writer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
- * Reads the entries of an archive in any form that JSON allows: any Unicode encoding, any order,
- * and unknown keys. It says what is wrong with one that is not an archive. For use by one thread.
+ * Parses the entries of an archive in any form that JSON allows: any Unicode encoding, any order of
+ * keys, and unknown keys. Not thread-safe.
  */
 final class EntryParser implements Closeable {
 
@@ -42,37 +42,41 @@ final class EntryParser implements Closeable {
     private final JsonParser parser;
 
     @Nullable private byte[] content;
-    private boolean inEntry;
+    private boolean hasStarted;
 
-    /** Reads up to the first entry, or past it if it is the {@link EntryScanner}'s placeholder. */
-    EntryParser(ArchiveInput input, boolean skipsFirst) throws IOException {
+    EntryParser(ArchiveInput input) throws ArchiveException {
         this.input = input;
-        input.startEntry();
         try {
             this.parser = Json.FACTORY.createParser(input);
-            JsonToken first = parser.nextToken();
-            if (first == null) {
-                throw ArchiveInput.incomplete(true);
-            }
-            require(first == JsonToken.START_OBJECT, "it is not a JSON object");
         } catch (IOException e) {
             throw Json.notJson("It", e);
         }
-        require(skipToField("archive"), "it has no 'archive'");
-        require(parser.hasToken(JsonToken.START_ARRAY), "'archive' is not an array");
-        if (skipsFirst) {
-            parser.nextToken();
-            inEntry = true;
-        }
     }
 
-    /** Returns the next entry's path, or null at the end of an archive that is whole. */
+    private void skipToEntries() throws IOException {
+        final JsonToken first;
+        try {
+            first = parser.nextToken();
+        } catch (IOException e) {
+            throw Json.notJson("It", e);
+        }
+        if (first == null) {
+            throw ArchiveInput.incomplete(true);
+        }
+        require(first == JsonToken.START_OBJECT, "it is not a JSON object");
+        require(skipToField("archive"), "it has no 'archive'");
+        require(parser.hasToken(JsonToken.START_ARRAY), "'archive' is not an array");
+    }
+
+    /** Returns the next entry's path, or null at the end of a complete archive. */
     @Nullable
     String next() throws IOException {
         content = null;
-        if (inEntry) {
+        if (hasStarted) {
             skipToField(null);
-            inEntry = false;
+        } else {
+            hasStarted = true;
+            skipToEntries();
         }
         input.startEntry();
         if (parser.nextToken() == JsonToken.END_ARRAY) {
@@ -86,7 +90,6 @@ final class EntryParser implements Closeable {
 
     /** Returns an entry's path, with the parser at its content unless that came first. */
     private String readUpToContent() throws IOException {
-        inEntry = true;
         String rawPath = null;
         while (parser.nextToken() == JsonToken.FIELD_NAME) {
             String field = parser.currentName();

@@ -41,7 +41,7 @@ public enum JobType {
                 : STREAMING.name().equals(name) ? STREAMING : UNKNOWN;
     }
 
-    /** Reads an archive as far as the entry that may have the type. */
+    /** Reads an archive up to the entry that may have the type. */
     public static JobType read(ArchiveFile file, ReadLimits limits) throws ArchiveException {
         try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
             while (reader.next()) {

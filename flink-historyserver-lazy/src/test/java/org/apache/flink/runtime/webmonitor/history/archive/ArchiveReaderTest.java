@@ -37,7 +37,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -160,37 +159,18 @@ class ArchiveReaderTest {
         }
     }
 
-    /** A leading space sends a whole archive past the scanner, to the parser. */
     @Test
-    void theScannerChangesNoResult() throws IOException {
+    void entriesOfAnySizeKeepTheirText() throws IOException {
         Random random = new Random(11);
         String plain = "Größe \"1\" \\ / 作业 \n\t\r\b\f{}";
         for (int round = 0; round < 400; round++) {
             TestArchive made = TestArchive.job(round);
             for (int i = random.nextInt(30); i > 0; i--) {
-                // From nothing to more than the scanner's largest buffer.
+                // From nothing to more than needs a heap lease.
                 int times = random.nextInt(1 << random.nextInt(round % 10 == 0 ? 15 : 8));
                 made.entry("/e" + i, plain.repeat(times) + "x".repeat(random.nextInt(9)));
             }
-            byte[] bytes = made.bytes();
-            assertThat(read(bytes, LIMITS)).isEqualTo(made.entries());
-
-            bytes[1 + random.nextInt(bytes.length - 1)] =
-                    (byte)
-                            (round % 2 == 0
-                                    ? random.nextInt(256)
-                                    : "\"\\,{}] u".charAt(random.nextInt(8)));
-            byte[] spaced =
-                    ByteBuffer.allocate(bytes.length + 1).put((byte) ' ').put(bytes).array();
-            assertThat(outcome(bytes)).as("round %s", round).isEqualTo(outcome(spaced));
-        }
-    }
-
-    private static Object outcome(byte[] bytes) {
-        try {
-            return read(bytes, LIMITS);
-        } catch (ArchiveException e) {
-            return e.reason();
+            assertThat(read(made.bytes(), LIMITS)).isEqualTo(made.entries());
         }
     }
 

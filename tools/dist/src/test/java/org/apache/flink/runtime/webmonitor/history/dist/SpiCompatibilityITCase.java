@@ -23,6 +23,7 @@ import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
+import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import org.junit.jupiter.api.Test;
@@ -128,6 +129,8 @@ class SpiCompatibilityITCase {
     /** Returns japicmp's report on the types that are not compatible, or nothing. */
     private static String breaks(List<JApiClass> types) {
         List<JApiClass> broken = new ArrayList<>(types);
+        // japicmp also flags some types that are new, which no released program can have used.
+        broken.removeIf(type -> type.getChangeStatus() == JApiChangeStatus.NEW);
         broken.removeIf(type -> type.isBinaryCompatible() && type.isSourceCompatible());
         Options options = Options.newDefault();
         options.setOutputOnlyModifications(true);

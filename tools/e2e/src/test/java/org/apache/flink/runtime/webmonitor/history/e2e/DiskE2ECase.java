@@ -110,6 +110,30 @@ class DiskE2ECase {
         }
     }
 
+    /** Mounts a small file system, so it needs root. */
+    @ParameterizedTest
+    @ValueSource(strings = {"FILE", "ROCKSDB"})
+    void aJobLargerThanTheVolumeEvictsNothing(String storage) throws Exception {
+        List<Archive> jobs = writeJobs(10);
+        Archive huge = MadeUpArchives.job(99, "Huge", 500, MIB / 10);
+        huge.writeTo(work.resolve("archives"));
+        Path disk = Files.createDirectories(work.resolve("disk"));
+
+        ChildProcess.run("mount", "-t", "tmpfs", "-o", "size=20m", "tmpfs", disk.toString());
+        try (ServerProcess server = setup(storage, disk.resolve("store")).start().awaitReady()) {
+            Answers.assertServes(server, jobs);
+            for (int i = 0; i < 3; i++) {
+                assertThat(Answers.assertUnavailable(server.get(huge.path()))).contains("No space");
+            }
+            assertThat(Answers.status(server, "/jobs/loaded").asInt()).isEqualTo(jobs.size());
+            Archive later = MadeUpArchives.job(50, "Later").writeTo(work.resolve("archives"));
+            server.await("it opens", () -> server.get(later.path()).statusCode() == 200);
+        } finally {
+            // Lazily, since RocksDB's native library may still be mapped.
+            ChildProcess.run("umount", "-l", disk.toString());
+        }
+    }
+
     private static void assertRightOrFull(ServerProcess server, String path, String json)
             throws Exception {
         HttpResponse<byte[]> answer = server.get(path);
