@@ -22,6 +22,7 @@ import org.apache.flink.runtime.webmonitor.history.LogLines;
 import org.apache.flink.runtime.webmonitor.history.TestArchive;
 import org.apache.flink.runtime.webmonitor.history.TestServer;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
+import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.node.ObjectNode;
 
@@ -73,7 +74,8 @@ class KeptStoreITCase {
         try (TestServer server = start(type)) {
             server.body("/history/ready");
             assertThat(server.body("/jobs/overview")).isEqualTo(list);
-            assertThat(server.jobs("?type=batch")).containsExactly(1);
+            assertThat(server.parts().catalog().list(ArchiveKind.JOB).get(2).type())
+                    .contains(JobType.BATCH);
             server.settle().body("/applications/" + id(9));
             for (int n = 1; n <= 3; n++) {
                 assertThat(server.body(job(n).path() + "/config")).isEqualTo("{\"of\":" + n + "}");
