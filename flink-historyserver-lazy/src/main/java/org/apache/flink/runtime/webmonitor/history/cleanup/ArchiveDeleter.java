@@ -21,8 +21,11 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
+import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 
@@ -39,8 +42,9 @@ import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * The only code that deletes archives. It looks at each file once more just before, never deletes
- * recursively, and logs every deletion with its option. Thread-safe; it blocks.
+ * The only code that deletes archives and recordings. It looks at each archive once more just
+ * before, never deletes recursively, and logs every deletion with its option. Thread-safe; it
+ * blocks.
  */
 @Internal
 public final class ArchiveDeleter {
@@ -48,9 +52,11 @@ public final class ArchiveDeleter {
     private static final Logger LOG = LoggerFactory.getLogger(ArchiveDeleter.class);
 
     private final Catalog catalog;
+    private final ReadLimits limits;
     private final LongAdder freedBytes = new LongAdder();
 
-    ArchiveDeleter(Catalog catalog) {
+    ArchiveDeleter(Catalog catalog, ReadLimits limits) {
+        this.limits = limits;
         this.catalog = catalog;
     }
 
@@ -66,19 +72,77 @@ public final class ArchiveDeleter {
      */
     public boolean delete(CatalogEntry entry, String option) throws IOException {
         ArchiveFile file = entry.file();
-        Optional<ArchiveFile> current = file.directory().find(file.name());
+        Optional<ArchiveFile> current = currentVersionOf(file);
         if (current.isEmpty()) {
             return false;
         }
         if (!file.isUnchangedIn(current.get())) {
             throw new KeptException("It has changed since it was listed.");
         }
+        deleteSupersededSnapshots(entry, option);
         if (deleteFile(file.directory().fileSystem(), file.path())) {
             LOG.info("Deleted the archive {} because of {}.", file, option);
             freedBytes.add(file.length());
         }
         catalog.remove(entry);
         return true;
+    }
+
+    /** A snapshot that a whole archive has superseded would otherwise come back as a lost job. */
+    private void deleteSupersededSnapshots(CatalogEntry archive, String option) throws IOException {
+        if (archive.file().isSnapshot() || !archive.isServable()) {
+            return;
+        }
+        for (CatalogEntry copy : catalog.copiesOf(archive.runId())) {
+            if (copy.file().isSnapshot() && copy.folder() == archive.folder() && isWhole(archive)) {
+                delete(copy, option);
+            }
+        }
+    }
+
+    private boolean isWhole(CatalogEntry archive) throws ArchiveException {
+        try (ArchiveReader reader = ArchiveReader.open(archive.file(), limits)) {
+            reader.skipToEnd();
+            return true;
+        } catch (ArchiveException e) {
+            if (e.reason() == ArchiveException.Reason.UNAVAILABLE) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Looks at an archive or a snapshot again. */
+    static Optional<ArchiveFile> currentVersionOf(ArchiveFile file) throws IOException {
+        if (!file.isSnapshot()) {
+            return file.directory().find(file.name());
+        }
+        // A snapshot is never rewritten.
+        return file.directory().fileSystem().exists(file.path())
+                ? Optional.of(file)
+                : Optional.empty();
+    }
+
+    /** Deletes the pieces of a recorded log, and then their folder if it is empty. */
+    public void deleteLog(
+            ArchiveDirectory root, Path folder, List<FileStatus> pieces, String option)
+            throws IOException {
+        for (FileStatus piece : pieces) {
+            long length = piece.getLen();
+            if (deleteFile(root.fileSystem(), piece.getPath())) {
+                freedBytes.add(length);
+            }
+        }
+        if (!pieces.isEmpty()) {
+            LOG.info("Deleted the log of {} in {} because of {}.", folder.getName(), root, option);
+        }
+        deleteIfEmpty(root, folder);
+    }
+
+    /** Deletes an empty file of the recordings, and then its folder if that is empty. */
+    public void deleteMarker(ArchiveDirectory root, Path marker) throws IOException {
+        deleteFile(root.fileSystem(), marker);
+        deleteIfEmpty(root, marker.getParent());
     }
 
     private static boolean deleteFile(FileSystem fileSystem, Path file) throws IOException {
@@ -111,25 +175,25 @@ public final class ArchiveDeleter {
         }
         // Jobs go first, so that a crash leaves an application that is still recognised.
         List<CatalogEntry> jobsFirst = new ArrayList<>(files);
-        jobsFirst.sort(Comparator.comparing(entry -> entry.id().kind()));
+        jobsFirst.sort(Comparator.comparing(entry -> entry.jobId().kind()));
         for (CatalogEntry file : jobsFirst) {
             if (!delete(file, option)) {
                 return;
             }
         }
-        deleteIfEmpty(application.child(ArchiveLayout.JOBS));
-        deleteIfEmpty(application);
+        deleteIfEmpty(application, application.child(ArchiveLayout.JOBS).path());
+        deleteIfEmpty(application, application.path());
     }
 
-    private static void deleteIfEmpty(ArchiveDirectory directory) {
+    private static void deleteIfEmpty(ArchiveDirectory root, Path directory) {
         try {
-            FileSystem fileSystem = directory.fileSystem();
-            FileStatus[] content = fileSystem.listStatus(directory.path());
+            FileSystem fileSystem = root.fileSystem();
+            FileStatus[] content = fileSystem.listStatus(directory);
             if (content != null && content.length == 0) {
-                fileSystem.delete(directory.path(), false);
+                fileSystem.delete(directory, false);
             }
         } catch (IOException e) {
-            LOG.debug("Could not delete the empty folder {}.", directory, e);
+            LOG.debug("Could not delete the empty folder {} in {}.", directory.getName(), root, e);
         }
     }
 }

@@ -36,6 +36,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -74,7 +75,7 @@ public final class Cleanup implements AutoCloseable {
         this.scanner = scanner;
         this.limits = limits;
         this.clock = clock;
-        this.deleter = new ArchiveDeleter(catalog);
+        this.deleter = new ArchiveDeleter(catalog, limits);
         this.unlisting = new Unlisting(catalog);
         if (stockLimits.isSet()) {
             rules.add(new StockRule(stockLimits, deleter, unlisting));
@@ -105,6 +106,7 @@ public final class Cleanup implements AutoCloseable {
                     } else if (event.kind() == FolderEvent.Kind.REMOVED) {
                         Optional.ofNullable(lanes.remove(event.folder()))
                                 .ifPresent(lane -> lane.tasks.close());
+                        unlisting.setBeyondLimits(event.folder(), Set.of());
                     }
                 });
     }

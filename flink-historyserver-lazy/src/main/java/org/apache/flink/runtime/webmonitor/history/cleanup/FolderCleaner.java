@@ -19,6 +19,8 @@ package org.apache.flink.runtime.webmonitor.history.cleanup;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
+import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
@@ -59,6 +61,7 @@ public final class FolderCleaner {
     private static final Duration FIRST_PAUSE = Duration.ofMinutes(1);
     private static final int MAX_DOUBLINGS = 6;
     private static final Duration HANGS_AFTER = Duration.ofMinutes(5);
+    private static final String NOTICE = "cleanup";
     private static final int MAX_WARNINGS_PER_PASS = 20;
 
     private final ArchiveFolder folder;
@@ -71,7 +74,9 @@ public final class FolderCleaner {
     /** By {@link DueFile#key}. */
     private final Map<String, Pending> pending = new ConcurrentHashMap<>();
 
-    @Nullable private volatile Pending running;
+    /** Null between passes. */
+    @Nullable private volatile Instant lastProgress;
+
     private int passes;
     private int warnings;
     @Nullable private FolderScan scan;
@@ -88,8 +93,13 @@ public final class FolderCleaner {
         passes++;
         warnings = 0;
         Instant now = clock.instant();
-        rules.forEach(rule -> rule.apply(completeScan, this, now));
-        scan = null;
+        lastProgress = now;
+        try {
+            rules.forEach(rule -> rule.apply(completeScan, this, now));
+        } finally {
+            lastProgress = null;
+            scan = null;
+        }
         pending.values().removeIf(each -> each.lastPass != passes);
         if (warnings > MAX_WARNINGS_PER_PASS) {
             LOG.warn(
@@ -99,20 +109,33 @@ public final class FolderCleaner {
         }
     }
 
-    /** Returns whether an archive was written to its end, and so counts towards a limit. */
+    /**
+     * Returns whether an archive was written to its end, and so counts towards a limit. What a kept
+     * catalog or the shared index says of it is checked against the file.
+     */
     public boolean isComplete(CatalogEntry archive) {
         if (!archive.isServable() || archive.failure().isPresent()) {
             return false;
         }
         if (!complete.contains(archive)) {
+            lastProgress = clock.instant();
             try {
                 Completeness.check(archive.file(), limits);
-                complete.add(archive);
+                if (!archive.isRestored() || isAsRestored(archive)) {
+                    complete.add(archive);
+                }
             } catch (ArchiveException e) {
                 readFailed(archive, e);
             }
         }
         return complete.contains(archive);
+    }
+
+    private boolean isAsRestored(CatalogEntry archive) throws ArchiveException {
+        ListRow row = ListRow.read(archive.file(), limits);
+        JobType type = archive.type().orElse(row.type());
+        return row.sameAs(archive.row())
+                && (type == row.type() || type == JobType.read(archive.file(), limits));
     }
 
     /**
@@ -129,7 +152,7 @@ public final class FolderCleaner {
 
     private static boolean isMissing(ArchiveFile file) {
         try {
-            return file.directory().find(file.name()).isEmpty();
+            return ArchiveDeleter.currentVersionOf(file).isEmpty();
         } catch (IOException e) {
             return false;
         }
@@ -147,8 +170,7 @@ public final class FolderCleaner {
                 || clock.instant().isBefore(due.notBefore)) {
             return;
         }
-        due.startedAt = clock.instant();
-        running = due;
+        lastProgress = clock.instant();
         try {
             deletion.run();
             pending.remove(file.key());
@@ -159,8 +181,6 @@ public final class FolderCleaner {
             if (!Thread.currentThread().isInterrupted()) {
                 keep(file, describe(e));
             }
-        } finally {
-            running = null;
         }
     }
 
@@ -173,36 +193,38 @@ public final class FolderCleaner {
 
     /** Records that a file is due but must stay. A rule repeats this in each pass. */
     public void keep(DueFile file, String reason) {
-        if (pendingOf(file).setReason(reason) && ++warnings <= MAX_WARNINGS_PER_PASS) {
-            warn(file, reason);
+        Pending due = pendingOf(file);
+        // Only the first reason is logged. Later ones may differ in no more than a request's id.
+        if (due.overdue == null && ++warnings <= MAX_WARNINGS_PER_PASS) {
+            LOG.warn(
+                    "Did not delete {}/{}, which is due because of {}. {}",
+                    folder,
+                    Texts.printable(file.path()),
+                    file.option(),
+                    reason);
         }
-    }
-
-    private void warn(DueFile file, String reason) {
-        LOG.warn(
-                "Did not delete {}/{}, which is due because of {}. {}",
-                folder,
-                Texts.printable(file.path()),
-                file.option(),
-                reason);
+        due.overdue = new OverdueDeletion(file, reason);
     }
 
     private Pending pendingOf(DueFile file) {
         int round = Objects.requireNonNull(scan).round();
-        Pending due = pending.computeIfAbsent(file.key(), any -> new Pending(file, round));
-        due.file = file;
+        Pending due = pending.computeIfAbsent(file.key(), any -> new Pending(round));
         due.lastPass = passes;
         return due;
     }
 
-    /** Reports a deletion that is stuck in a call to the file system. */
+    /** Raises a notice while a pass is stuck in a call to the file system. */
     void checkForHang() {
-        Pending due = running;
-        if (due != null && clock.instant().isAfter(due.startedAt.plus(HANGS_AFTER))) {
-            String reason = "The file system does not answer.";
-            if (due.setReason(reason)) {
-                warn(due.file, reason);
-            }
+        Instant progress = lastProgress;
+        if (progress != null && clock.instant().isAfter(progress.plus(HANGS_AFTER))) {
+            folder.notices()
+                    .raise(
+                            NOTICE,
+                            "Deleting has made no progress since "
+                                    + progress
+                                    + ". The file system is slow, or does not answer.");
+        } else {
+            folder.notices().clear(NOTICE);
         }
     }
 
@@ -214,23 +236,13 @@ public final class FolderCleaner {
     private static final class Pending {
 
         final int firstRound;
-        volatile DueFile file;
-        volatile Instant startedAt = Instant.MIN;
         @Nullable volatile OverdueDeletion overdue;
         Instant notBefore = Instant.MIN;
         int failures;
         int lastPass;
 
-        Pending(DueFile file, int firstRound) {
-            this.file = file;
+        Pending(int firstRound) {
             this.firstRound = firstRound;
-        }
-
-        /** Returns whether this is the first reason. Later ones may differ in a request's id. */
-        boolean setReason(String reason) {
-            boolean isFirst = overdue == null;
-            overdue = new OverdueDeletion(file, reason);
-            return isFirst;
         }
     }
 }

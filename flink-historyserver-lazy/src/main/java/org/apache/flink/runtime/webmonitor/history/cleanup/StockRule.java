@@ -102,7 +102,11 @@ final class StockRule implements CleanupRule {
             if (warned.add(folder.index())) {
                 LOG.warn("{} is left alone. {}", folder, NOT_READ_BY_STOCK);
             }
-            due.forEach((each, option) -> cleaner.keep(each.dueBy(option), NOT_READ_BY_STOCK));
+            // One for the whole folder, which may be one of thousands that a wildcard matches.
+            String reason = "Beyond the limit: " + due.size() + ". " + NOT_READ_BY_STOCK;
+            due.values().stream()
+                    .findFirst()
+                    .ifPresent(option -> cleaner.keep(new DueFile("*", 0, option), reason));
             return;
         }
         // As in stock, the list is capped even where the deletion is refused.
@@ -240,7 +244,8 @@ final class StockRule implements CleanupRule {
             boolean hasEnded =
                     directory == null
                             || files.stream()
-                                    .anyMatch(each -> each.id().kind() == ArchiveKind.APPLICATION);
+                                    .anyMatch(
+                                            each -> each.jobId().kind() == ArchiveKind.APPLICATION);
             return hasEnded && files.stream().allMatch(cleaner::isComplete);
         }
 

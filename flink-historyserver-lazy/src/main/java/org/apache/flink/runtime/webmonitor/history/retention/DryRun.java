@@ -17,13 +17,18 @@
 package org.apache.flink.runtime.webmonitor.history.retention;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
 import org.apache.flink.runtime.webmonitor.history.cleanup.Completeness;
 import org.apache.flink.runtime.webmonitor.history.cleanup.FolderCleaner;
 import org.apache.flink.runtime.webmonitor.history.cleanup.KeptException;
@@ -32,6 +37,7 @@ import javax.annotation.Nullable;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -44,6 +50,8 @@ public final class DryRun {
 
     /** The name of the artifact that is a job as a whole. */
     private static final String WHOLE_JOB = "job";
+
+    private static final String RECORDED_LOGS = "recorded-logs";
 
     /** What an entry takes in an archive besides its path and its content. */
     private static final int ENTRY_FRAME = "{\"path\":\"\",\"json\":\"\"},".length();
@@ -117,6 +125,65 @@ public final class DryRun {
                 List.copyOf(drops.values()), freed, detail.isSummaryOnly() ? whyKept(job) : null);
     }
 
+    /** Lists the last snapshot of each run in a folder that has ended or is lost. */
+    public List<ArchiveFile> lostJobs(ArchiveDirectory root) throws IOException {
+        ArchiveDirectory directory = root;
+        for (String name : Recordings.SNAPSHOTS) {
+            directory = directory.child(name);
+        }
+        Map<Snapshot, Long> found = LogsRule.recordingsOf(root).snapshots();
+        Map<String, Snapshot> latest = new HashMap<>();
+        found.keySet()
+                .forEach(each -> latest.merge(each.run(), each, (a, b) -> a.time > b.time ? a : b));
+        List<ArchiveFile> lost = new ArrayList<>();
+        for (Snapshot each : latest.values()) {
+            if (each.hasEnded || now.toEpochMilli() - each.time > 3 * each.interval) {
+                ArchiveId id = ArchiveId.parse(ArchiveKind.JOB, each.jobId).orElseThrow();
+                lost.add(
+                        ArchiveFile.snapshot(
+                                directory,
+                                each.toString(),
+                                id,
+                                each.fileLength,
+                                found.getOrDefault(each, 0L)));
+            }
+        }
+        return lost;
+    }
+
+    /**
+     * Counts the recorded logs that would go, one drop for each process.
+     *
+     * @param jobs the source's jobs, its summaries among them
+     * @param expired those that would go as a whole
+     */
+    public List<Drop> ofLogs(ArchiveDirectory root, Collection<Job> jobs, Map<Job, String> expired)
+            throws IOException {
+        if (!policy.changesArchives()) {
+            return List.of();
+        }
+        Map<String, List<ExpiredLogs.Run>> runs = new HashMap<>();
+        for (Job job : jobs) {
+            runs.computeIfAbsent(job.row.id().toString(), any -> new ArrayList<>())
+                    .add(new ExpiredLogs.Run(job.age, expired.get(job)));
+        }
+        Recordings recordings = LogsRule.recordingsOf(root);
+        List<Drop> drops = new ArrayList<>();
+        for (ExpiredLogs.Due due :
+                new ExpiredLogs(policy, recordings, now)
+                        .find(id -> runs.getOrDefault(id, List.of()))) {
+            Drop drop = new Drop(due.type, RECORDED_LOGS, due.option, true);
+            if (due.includesLog && !due.isInDoubt) {
+                ExpiredLogs.pieces(recordings, due.process)
+                        .forEach(piece -> drop.add(piece.getLen()));
+            }
+            if (drop.entries > 0) {
+                drops.add(drop);
+            }
+        }
+        return drops;
+    }
+
     private boolean mayDelete(Job job) {
         return policy.changesArchives() && job.age.hasPlausibleEnd;
     }
@@ -161,6 +228,11 @@ public final class DryRun {
             this.source = source;
             this.row = row;
             this.age = age;
+        }
+
+        /** Returns whether this is the summary of one of a source's jobs. */
+        public boolean isSummaryOf(String sourceName) {
+            return age.group.equals(sourceName);
         }
     }
 

@@ -54,8 +54,8 @@ final class JobAge {
     /** A summary's source, since each source's summaries are counted apart. */
     final String group;
 
-    private final ArchiveId id;
-    private final long start;
+    final ArchiveId id;
+    final long start;
 
     /**
      * Judges an archive.

@@ -20,8 +20,10 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
+import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEvent;
 import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.fetch.EntryFilter;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
@@ -29,10 +31,14 @@ import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Applies the policy to the list and to the store. It touches no file. Thread-safe. */
@@ -41,14 +47,23 @@ final class LocalRetention {
     /** While the catalog keeps changing, updating the list takes at most 1/N of the time. */
     private static final int REST_FACTOR = 10;
 
+    private static final Set<CatalogEvent.Type> CHANGES =
+            EnumSet.of(
+                    CatalogEvent.Type.READ,
+                    CatalogEvent.Type.TYPE_READ,
+                    CatalogEvent.Type.FAILED,
+                    CatalogEvent.Type.REMOVED);
+
     private final RetentionPolicy policy;
     private final ServerParts server;
     private final Catalog catalog;
     private final Cleanup cleanup;
     private final Clock clock;
 
+    /** The folders whose entries have changed since the latest update. */
+    private final Set<ArchiveFolder> changed = ConcurrentHashMap.newKeySet();
+
     // Guarded by this.
-    private long updatedChangeCount = -1;
     private Instant nextUpdate = Instant.MIN;
     private Instant restUntil = Instant.MIN;
 
@@ -58,6 +73,12 @@ final class LocalRetention {
         this.catalog = server.catalog();
         this.cleanup = server.cleanup();
         this.clock = server.clock();
+        catalog.subscribe(
+                event -> {
+                    if (CHANGES.contains(event.type())) {
+                        changed.add(event.entry().folder());
+                    }
+                });
     }
 
     static JobAge ageOf(CatalogEntry entry, Instant now) {
@@ -69,20 +90,23 @@ final class LocalRetention {
     }
 
     /**
-     * Takes what has expired off the list, and puts back what no longer has: after a change of the
-     * catalog, and once per refresh interval as jobs age.
+     * Takes what has expired off the list, and puts back what no longer has: in the folders that
+     * have changed, and in all once per refresh interval as jobs age.
      */
     synchronized void updateListIfDue() {
         Instant now = clock.instant();
-        long changeCount = catalog.changeCount();
-        if (now.isBefore(restUntil)
-                || (changeCount == updatedChangeCount && now.isBefore(nextUpdate))) {
+        boolean isAllDue = !now.isBefore(nextUpdate);
+        if (now.isBefore(restUntil) || (!isAllDue && changed.isEmpty())) {
             return;
         }
-        updatedChangeCount = changeCount;
-        nextUpdate = now.plus(server.settings().refreshInterval());
+        Set<ArchiveFolder> folders = new HashSet<>(changed);
+        changed.removeAll(folders);
+        nextUpdate = isAllDue ? now.plus(server.settings().refreshInterval()) : nextUpdate;
         catalog.all()
-                .filter(CatalogEntry::isServable)
+                .filter(
+                        entry ->
+                                entry.isServable()
+                                        && (isAllDue || folders.contains(entry.folder())))
                 .collect(Collectors.groupingBy(CatalogEntry::folder))
                 .values()
                 .forEach(entries -> updateFolder(entries, now));
@@ -123,7 +147,7 @@ final class LocalRetention {
     }
 
     private static boolean isJob(CatalogEntry entry) {
-        return entry.id().kind() == ArchiveKind.JOB;
+        return entry.jobId().kind() == ArchiveKind.JOB;
     }
 
     private boolean isTooOld(CatalogEntry entry, Instant now) {

@@ -18,14 +18,15 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
+import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEvent;
 import org.apache.flink.runtime.webmonitor.history.cleanup.ArchiveDeleter;
 import org.apache.flink.runtime.webmonitor.history.cleanup.CleanupRule;
 import org.apache.flink.runtime.webmonitor.history.cleanup.DueFile;
@@ -43,7 +44,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Deletes what the policy has expired, and replaces archives with summaries. Thread-safe. */
 final class PolicyRule implements CleanupRule {
@@ -52,22 +56,46 @@ final class PolicyRule implements CleanupRule {
     private final ArchiveDeleter deleter;
     private final ReadLimits limits;
     @Nullable private final Summaries summaries;
+    private final LogsRule logs;
+    private final Catalog catalog;
 
-    /** The applications that have lost a job to the policy, each with the option. */
-    private final Map<ArchiveId, String> shrunkApplications = new ConcurrentHashMap<>();
+    /** The snapshots in the catalog, which no scan lists. Each counts as its job's archive. */
+    private final Set<CatalogEntry> snapshots = ConcurrentHashMap.newKeySet();
+
+    /** The applications that have lost a job to the policy, by source and id, with the option. */
+    private final Map<List<Object>, String> shrunkApplications = new ConcurrentHashMap<>();
 
     PolicyRule(RetentionPolicy policy, ServerParts server, @Nullable Summaries summaries) {
         this.policy = policy;
         this.deleter = server.cleanup().deleter();
         this.limits = server.limits();
         this.summaries = summaries;
+        this.logs = new LogsRule(policy, server);
+        this.catalog = server.catalog();
+        catalog.subscribe(
+                event -> {
+                    CatalogEntry entry = event.entry();
+                    if (entry.isRemoved()) {
+                        snapshots.remove(entry);
+                        shrunkApplications.remove(keyOf(entry));
+                    } else if (event.type() == CatalogEvent.Type.FOUND
+                            && entry.file().isSnapshot()) {
+                        snapshots.add(entry);
+                    }
+                });
+    }
+
+    private static List<Object> keyOf(CatalogEntry application) {
+        return List.of(application.source(), application.file().namedId());
     }
 
     @Override
     public void apply(FolderScan scan, FolderCleaner cleaner, Instant now) {
         Map<CatalogEntry, JobAge> jobs = new LinkedHashMap<>();
-        scan.entries()
-                .filter(job -> job.id().kind() == ArchiveKind.JOB && !job.isGone())
+        Stream.concat(
+                        scan.entries(),
+                        snapshots.stream().filter(each -> each.folder() == scan.folder()))
+                .filter(job -> job.jobId().kind() == ArchiveKind.JOB && !job.isGone())
                 .filter(job -> job.type().isPresent() || job.failure().isPresent())
                 .forEach(job -> jobs.put(job, LocalRetention.ageOf(job, now)));
         // Under either scope this finds the incomplete archives, which then leave the list.
@@ -86,6 +114,7 @@ final class PolicyRule implements CleanupRule {
                 });
         scan.applications()
                 .forEach((directory, listed) -> deleteIfEmpty(directory, listed, cleaner, now));
+        logs.apply(scan, cleaner, now);
     }
 
     private static void attempt(
@@ -123,19 +152,39 @@ final class PolicyRule implements CleanupRule {
         WholeRead.of(job.file(), limits, (path, content) -> {})
                 .requireAsListed(job.row(), age.type);
         if (deleter.delete(job, option)) {
+            logs.jobDeleted(job, age, option);
             Summaries.originOf(job)
                     .flatMap(SummaryOrigin::application)
-                    .ifPresent(application -> shrunkApplications.put(application, option));
+                    .ifPresent(
+                            application ->
+                                    shrunkApplications.put(
+                                            List.of(job.source(), application), option));
         }
     }
 
     private void summariseIfDue(CatalogEntry job, JobAge age, FolderCleaner cleaner, Instant now) {
         DetailSelection detail = policy.detailOf(age.type, age.time, now);
         Summaries target = summaries;
-        if (target != null && detail.isSummaryOnly() && target.isReady()) {
-            String options = String.join(", ", detail.expiredOptions());
-            attempt(job, age, options, cleaner, () -> target.replace(job, detail, options, now));
+        if (target == null || !detail.isSummaryOnly() || !target.isReady()) {
+            return;
         }
+        String options = String.join(", ", detail.expiredOptions());
+        List<CatalogEntry> better = job.file().isSnapshot() ? archivesOfRun(job) : List.of();
+        if (better.isEmpty()) {
+            attempt(job, age, options, cleaner, () -> target.replace(job, detail, options, now));
+        } else if (better.stream()
+                .anyMatch(copy -> copy.folder().holdsSummaries() && cleaner.isComplete(copy))) {
+            // A second summary would show the job as it was before it ended.
+            attempt(job, age, options, cleaner, () -> deleter.delete(job, options));
+        }
+    }
+
+    /** Returns the archives and summaries of a snapshot's run, in its source. */
+    private List<CatalogEntry> archivesOfRun(CatalogEntry snapshot) {
+        return catalog.copiesOf(snapshot.runId()).stream()
+                .filter(copy -> copy.isServable() && !copy.file().isSnapshot())
+                .filter(copy -> copy.source().equals(snapshot.source()))
+                .collect(Collectors.toList());
     }
 
     /**
@@ -150,14 +199,13 @@ final class PolicyRule implements CleanupRule {
             Instant now) {
         List<CatalogEntry> left = new ArrayList<>(listed);
         left.removeIf(CatalogEntry::isGone);
-        if (left.size() != 1 || left.get(0).id().kind() != ArchiveKind.APPLICATION) {
+        if (left.size() != 1 || left.get(0).jobId().kind() != ArchiveKind.APPLICATION) {
             return;
         }
         CatalogEntry application = left.get(0);
         JobAge age = LocalRetention.ageOf(application, now);
-        ArchiveId id = application.file().namedId();
         String option =
-                Optional.ofNullable(shrunkApplications.get(id))
+                Optional.ofNullable(shrunkApplications.get(keyOf(application)))
                         .or(() -> policy.tooOld(JobType.UNKNOWN, age.time, now))
                         .orElse(null);
         if (option != null
@@ -171,7 +219,6 @@ final class PolicyRule implements CleanupRule {
                         WholeRead.of(application.file(), limits, (path, content) -> {})
                                 .requireAsListed(application.row(), JobType.UNKNOWN);
                         deleter.deleteApplication(directory, left, left, option);
-                        shrunkApplications.remove(id);
                     });
         }
     }

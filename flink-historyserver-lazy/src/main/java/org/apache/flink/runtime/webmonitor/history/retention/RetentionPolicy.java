@@ -122,6 +122,19 @@ public final class RetentionPolicy {
         return ttl.hasPassed(endTime, now) ? Optional.of(ttl.option) : Optional.empty();
     }
 
+    /** Returns the option by which the recorded logs of a job that ended then are too old. */
+    Optional<String> logsTooOld(JobType type, long endTime, Instant now) {
+        // No ttl of detail is longer than the summary's.
+        Limit ttl =
+                longest(
+                        type,
+                        each ->
+                                each.ttlOf(Artifact.LOGS).isSet()
+                                        ? each.ttlOf(Artifact.LOGS)
+                                        : each.summary);
+        return ttl.hasPassed(endTime, now) ? Optional.of(ttl.option) : Optional.empty();
+    }
+
     /**
      * Returns those of one folder's jobs that are too old or too many, each with its option.
      *

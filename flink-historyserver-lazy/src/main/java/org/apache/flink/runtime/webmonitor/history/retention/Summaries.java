@@ -19,7 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.archive.JsonPicker;
+import org.apache.flink.runtime.webmonitor.history.archive.Json;
 import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
@@ -63,14 +63,12 @@ final class Summaries implements CleanupRule {
     private static final Duration LISTED_WITHIN = Duration.ofSeconds(10);
     private static final Duration TIDY_INTERVAL = Duration.ofMinutes(10);
 
-    private static final JsonPicker JOB_RUNS = new JsonPicker(List.of("jobs", "jid", "start-time"));
-
     private final ServerParts server;
     private final ArchiveFolder folder;
     private final SummaryFolder files;
     private final LongAdder writtenBytes = new LongAdder();
 
-    private final Map<CatalogEntry, List<JsonNode>> jobsByApplication =
+    private final Map<CatalogEntry, List<ArchiveId>> jobsByApplication =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     // Used by the summary folder's passes alone.
@@ -120,7 +118,7 @@ final class Summaries implements CleanupRule {
                 Summary.of(job.file(), originOf(job).orElseThrow(), detail, server.limits(), now);
         summary.content.requireAsListed(job.row(), job.type().orElseThrow());
         boolean isOnlyRun =
-                server.catalog().copiesOf(job.row().id()).stream()
+                server.catalog().copiesOf(job.jobId()).stream()
                         .allMatch(other -> isSameRun(other, job));
         try {
             // Listing the summary first keeps the job on the list throughout.
@@ -142,11 +140,7 @@ final class Summaries implements CleanupRule {
     }
 
     private static boolean isSameRun(CatalogEntry other, CatalogEntry job) {
-        return other.isServable()
-                && other.row().startTime() == job.row().startTime()
-                && originOf(other)
-                        .map(SummaryOrigin::source)
-                        .equals(Optional.of(job.folder().source()));
+        return other.runId().equals(job.runId()) && other.source().equals(job.source());
     }
 
     /** Returns false only if none of an application's jobs has a summary. */
@@ -163,30 +157,35 @@ final class Summaries implements CleanupRule {
         }
     }
 
-    private boolean hasSummary(JsonNode job) {
-        long start = job.path("start-time").asLong();
-        return ArchiveId.parse(ArchiveKind.JOB, job.path("jid").asText()).stream()
-                .flatMap(id -> server.catalog().copiesOf(id).stream())
-                .filter(copy -> copy.folder() == folder)
-                .anyMatch(copy -> !copy.isServable() || copy.row().startTime() == start);
+    private boolean hasSummary(ArchiveId run) {
+        return server.catalog().copiesOf(run).stream().anyMatch(copy -> copy.folder() == folder);
     }
 
-    private List<JsonNode> jobsOf(CatalogEntry application) throws ArchiveException {
-        List<JsonNode> known = jobsByApplication.get(application);
+    /** Returns the run ids of an application's jobs. */
+    private List<ArchiveId> jobsOf(CatalogEntry application) throws ArchiveException {
+        List<ArchiveId> known = jobsByApplication.get(application);
         if (known != null) {
             return known;
         }
-        List<JsonNode> jobs = new ArrayList<>();
+        List<ArchiveId> runs = new ArrayList<>();
         WholeRead.of(
                 application.file(),
                 server.limits(),
                 (path, content) -> {
                     if (path.name().isEmpty()) {
-                        JOB_RUNS.read(path.name(), content).path("jobs").forEach(jobs::add);
+                        for (JsonNode job : Json.tree(content).path("jobs")) {
+                            ArchiveId.parse(ArchiveKind.JOB, job.path("jid").asText())
+                                    .ifPresent(
+                                            id ->
+                                                    runs.add(
+                                                            id.runId(
+                                                                    job.path("start-time")
+                                                                            .asLong())));
+                        }
                     }
                 });
-        jobsByApplication.put(application, jobs);
-        return jobs;
+        jobsByApplication.put(application, runs);
+        return runs;
     }
 
     /** Tidies the summary folder. */

@@ -277,8 +277,8 @@ class StockLimitsITCase {
             cleanup.clean(folders.get(1)).get();
 
             assertThat(TestServer.filesIn(other)).containsExactly(TestArchive.id(12));
-            assertThat(server.status("/folders/0/overdue-deletions/0/reason").asText())
-                    .contains("does not answer");
+            assertThat(server.status("/notices").toString())
+                    .contains("Deleting has made no progress");
         } finally {
             release.complete(null);
         }

@@ -158,11 +158,32 @@ class DoubtfulArchivesITCase {
         }
     }
 
+    @Test
+    void aKeptCatalogIsNoEvidence(@TempDir Path store) throws Exception {
+        batch(1).writeTo(folder);
+        Path file = batch(2).writeTo(folder);
+        lazy("storage.dir=" + store, "retention.batch.max-jobs=9").close();
+        // The length and the time stay, so only the content shows that this job is the older one.
+        FileTime time = Files.getLastModifiedTime(file);
+        batch(2).ended(TestArchive.END.minusSeconds(9)).writeTo(folder);
+        Files.setLastModifiedTime(file, time);
+
+        TestServer.scanned(
+                        folder,
+                        "storage.dir=" + store,
+                        SCOPE + "ARCHIVE",
+                        "retention.batch.max-jobs=1",
+                        "archive.fetch.mode=LAZY")
+                .close();
+
+        assertThat(folder.resolve(TestArchive.id(1))).exists();
+    }
+
     private static TestArchive batch(int number) {
         return TestArchive.job(number).type("BATCH");
     }
 
-    private TestServer lazy(String scope, String limit) throws Exception {
-        return TestServer.scanned(folder, scope, limit, "archive.fetch.mode=LAZY");
+    private TestServer lazy(String option, String limit) throws Exception {
+        return TestServer.scanned(folder, option, limit, "archive.fetch.mode=LAZY");
     }
 }

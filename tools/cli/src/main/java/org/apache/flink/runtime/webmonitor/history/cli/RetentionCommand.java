@@ -38,10 +38,12 @@ import picocli.CommandLine.Command;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 @Command(
@@ -68,14 +70,16 @@ final class RetentionCommand extends Subcommand {
         FileSystems.initialize(all, configuration);
 
         DryRun dryRun = new DryRun(policy, ReadLimits.from(configuration), Instant.now());
+        Collection<DryRun.Job> summaries = List.of();
+        Optional<Path> summaryFolder = policy.summaryFolder();
+        if (summaryFolder.isPresent()) {
+            summaries = judgeSummaries(dryRun, summaryFolder.get());
+        }
         ArchiveFinder finder = FileSystems.finder(folders, configuration);
         for (int index = 0; index < folders.size(); index++) {
             for (Source source : expand(finder, index)) {
-                judge(dryRun, source, false);
+                judgeSource(dryRun, source, summaries);
             }
-        }
-        if (policy.summaryFolder().isPresent()) {
-            judge(dryRun, new Source(policy.summaryFolder().get(), "", folders.size()), true);
         }
 
         RowWriter output = openOutput(RetentionReport.HEADINGS);
@@ -93,33 +97,65 @@ final class RetentionCommand extends Subcommand {
         }
     }
 
-    /** Lists a folder's jobs. The server creates the summary folder, so that one may be missing. */
-    private static Map<ArchiveLocation, ArchiveFile> list(Path folder, boolean mayBeMissing) {
-        Map<ArchiveLocation, ArchiveFile> jobs = new LinkedHashMap<>();
+    /** Calls a folder's file system, whose failure ends the command. */
+    private static <T> T list(
+            Path folder, FunctionWithException<ArchiveDirectory, T, IOException> listing) {
         try {
-            if (!mayBeMissing || folder.getFileSystem().exists(folder)) {
-                for (ArchiveFile file : ArchiveLayout.listAll(new ArchiveDirectory(folder))) {
-                    if (file.namedId().kind() == ArchiveKind.JOB) {
-                        jobs.put(ArchiveLocation.of(file, folder.getName()), file);
-                    }
-                }
-            }
+            return listing.apply(new ArchiveDirectory(folder));
         } catch (IOException e) {
             throw new CommandException(ExitCode.NOT_FOUND, ArchiveFinder.cannotList(folder, e));
         }
+    }
+
+    private Collection<DryRun.Job> judgeSummaries(DryRun dryRun, Path folder)
+            throws IOException, InterruptedException {
+        // The server creates the folder, so it may be missing.
+        List<ArchiveFile> files =
+                list(
+                        folder,
+                        root ->
+                                root.fileSystem().exists(folder)
+                                        ? ArchiveLayout.listAll(root)
+                                        : List.of());
+        Map<ArchiveLocation, DryRun.Job> jobs = readHeads(dryRun, files, folder.getName());
+        List<DryRun.Job> all = List.copyOf(jobs.values());
+        Map<DryRun.Job, String> expired = dryRun.expired(all);
+        jobs.values().retainAll(expired.keySet());
+        count(dryRun, jobs, expired);
+        return all;
+    }
+
+    private void judgeSource(DryRun dryRun, Source source, Collection<DryRun.Job> summaries)
+            throws IOException, InterruptedException {
+        List<ArchiveFile> files = new ArrayList<>(list(source.path(), ArchiveLayout::listAll));
+        files.addAll(list(source.path(), dryRun::lostJobs));
+        Map<ArchiveLocation, DryRun.Job> jobs = readHeads(dryRun, files, source.name());
+        Map<DryRun.Job, String> expired = dryRun.expired(jobs.values());
+        count(dryRun, jobs, expired);
+
+        List<DryRun.Job> known = new ArrayList<>(jobs.values());
+        summaries.stream().filter(job -> job.isSummaryOf(source.name())).forEach(known::add);
+        list(source.path(), root -> dryRun.ofLogs(root, known, expired)).forEach(report::addLog);
+    }
+
+    private Map<ArchiveLocation, DryRun.Job> readHeads(
+            DryRun dryRun, List<ArchiveFile> files, String source)
+            throws IOException, InterruptedException {
+        Map<ArchiveLocation, ArchiveFile> located = new LinkedHashMap<>();
+        for (ArchiveFile file : files) {
+            if (file.namedId().kind() == ArchiveKind.JOB) {
+                located.put(ArchiveLocation.of(file, source), file);
+                report.countArchive(file.length());
+            }
+        }
+        Map<ArchiveLocation, DryRun.Job> jobs = new LinkedHashMap<>();
+        readAll(located, file -> dryRun.readHead(file, source), jobs::put);
         return jobs;
     }
 
-    private void judge(DryRun dryRun, Source source, boolean areSummaries)
+    private void count(
+            DryRun dryRun, Map<ArchiveLocation, DryRun.Job> jobs, Map<DryRun.Job, String> expired)
             throws IOException, InterruptedException {
-        Map<ArchiveLocation, ArchiveFile> files = list(source.path(), areSummaries);
-        files.values().forEach(file -> report.countArchive(file.length()));
-        Map<ArchiveLocation, DryRun.Job> jobs = new LinkedHashMap<>();
-        readAll(files, file -> dryRun.readHead(file, source.name()), jobs::put);
-        Map<DryRun.Job, String> expired = dryRun.expired(jobs.values());
-        if (areSummaries) {
-            jobs.values().retainAll(expired.keySet());
-        }
         readAll(
                 jobs,
                 job ->

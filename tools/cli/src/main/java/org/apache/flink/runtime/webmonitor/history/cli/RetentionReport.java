@@ -47,10 +47,17 @@ final class RetentionReport {
     private final Map<DryRun.Drop, Sum> rows = new TreeMap<>(ROW_ORDER);
     private final Sum fromArchives = new Sum();
     private final Sum fromStore = new Sum();
+    private final Sum logs = new Sum();
     private final Sum archives = new Sum();
 
     void countArchive(long length) {
         archives.add(0, length);
+    }
+
+    /** Adds a process's recorded log. The totals are those of archives alone. */
+    void addLog(DryRun.Drop log) {
+        rows.computeIfAbsent(log, any -> new Sum()).add(log.entries(), log.bytes());
+        logs.add(log.entries(), log.bytes());
     }
 
     void add(DryRun.Saving saving) {
@@ -89,6 +96,9 @@ final class RetentionReport {
                         ? "The folders would shrink by " + share(fromArchives)
                         : "With the scope LOCAL no archive changes, and the store would leave out "
                                 + megabytes(fromStore);
+        if (logs.jobs > 0) {
+            effect += ", and " + megabytes(logs) + " of recorded logs would go";
+        }
         return String.format(
                 Locale.ROOT,
                 "Archives: %d, of %s. %s. Nothing was changed.",

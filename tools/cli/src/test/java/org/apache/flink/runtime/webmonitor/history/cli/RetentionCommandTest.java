@@ -16,6 +16,14 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
+import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
+import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.JobSpan;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.LogPiece;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.ProcessName;
+import org.apache.flink.runtime.webmonitor.history.archive.recording.Snapshot;
 import org.apache.flink.runtime.webmonitor.history.tables.TestArchive;
 
 import org.junit.jupiter.api.Test;
@@ -92,6 +100,49 @@ class RetentionCommandTest {
                         row -> assertThat(row).startsWith("STREAMING,logs,store,"),
                         row -> assertThat(row).startsWith("ALL,all,store,,1,1,"));
         assertThat(err.toString(UTF_8)).contains("no archive changes");
+    }
+
+    @Test
+    void showsRecordedLogsAndLostJobs() throws IOException {
+        Path recordings = archives.resolve("_recordings/v1");
+        byte[] lost = Files.readAllBytes(TestArchive.typical(1).writeTo(conf));
+        long start =
+                ListRow.read(
+                                new ArchiveDirectory(
+                                                new org.apache.flink.core.fs.Path(conf.toUri()))
+                                        .find(TestArchive.id(1))
+                                        .orElseThrow(),
+                                ReadLimits.from(new Configuration()))
+                        .startTime();
+        ProcessName process = new ProcessName(false, "tm-1", start);
+        Snapshot snapshot =
+                new Snapshot(TestArchive.id(1), start, start, 1000, lost.length, "0", false);
+        Path piece =
+                recordings.resolve(
+                        "logs/" + process + '/' + new LogPiece(0, 9, 1, start, 70, "UTC"));
+        write(recordings.resolve("snapshots/" + snapshot), lost);
+        write(
+                recordings.resolve(
+                        "jobs/"
+                                + TestArchive.id(1)
+                                + '/'
+                                + new JobSpan(process, start, start, true, false)),
+                new byte[0]);
+        write(piece, new byte[70]);
+
+        assertThat(run("scope: ARCHIVE", "streaming.summary.ttl: 1 d")).isZero();
+
+        String option = PREFIX + "streaming.summary.ttl";
+        assertThat(rows())
+                .contains("STREAMING,recorded-logs,archives," + option + ",1,1,70")
+                .anyMatch(row -> row.startsWith("STREAMING,job,archives," + option + ",1,"));
+        assertThat(err.toString(UTF_8)).contains("of recorded logs would go");
+        assertThat(piece).exists();
+    }
+
+    private static void write(Path file, byte[] content) throws IOException {
+        Files.createDirectories(file.getParent());
+        Files.write(file, content);
     }
 
     @Test
