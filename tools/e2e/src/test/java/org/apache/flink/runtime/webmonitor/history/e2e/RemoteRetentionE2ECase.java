@@ -30,6 +30,8 @@ import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerSetup;
 import org.apache.flink.util.function.FunctionWithException;
 
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,7 +82,7 @@ class RemoteRetentionE2ECase {
     private FunctionWithException<ServerSetup, ServerSetup, Exception> connect;
 
     @ParameterizedTest
-    @ValueSource(strings = {S3.PRESTO, S3.HADOOP})
+    @ValueSource(strings = {S3.PRESTO, S3.HADOOP, S3.NATIVE})
     void losesNothingOnS3(String plugin) throws Exception {
         try (S3 s3 = S3.start(work.resolve("s3"))) {
             store = s3;
@@ -116,6 +118,7 @@ class RemoteRetentionE2ECase {
             summaries = assertEachJobIsThere();
             assertThat(summaries).hasSameSizeAs(jobs.values());
             assertServesSummaries(server, summaries);
+            assertFailuresKeepTheirTask(server, summaries);
             HttpResponse<byte[]> lost = server.get(MadeUpArchives.entryPath(1, 0));
             assertThat(lost.statusCode()).isEqualTo(404);
             assertThat(new String(lost.body(), UTF_8)).contains(OPTION);
@@ -226,6 +229,25 @@ class RemoteRetentionE2ECase {
         Answers.assertServes(server, summaries);
     }
 
+    /** In a real failure the root exception has no task, and the thrower is a concurrent one. */
+    private static void assertFailuresKeepTheirTask(ServerProcess server, List<Archive> summaries)
+            throws Exception {
+        List<Archive> failed = new ArrayList<>(summaries);
+        failed.removeIf(summary -> !summary.row().path("state").asText().equals("FAILED"));
+        assertThat(failed).hasSizeGreaterThanOrEqualTo(2);
+        for (Archive job : failed) {
+            JsonNode root =
+                    Answers.json(server, job.path() + "/exceptions")
+                            .at("/exceptionHistory/entries/0");
+            String taskManager = root.findPath("taskManagerId").asText();
+            assertThat(root.findPath("taskName").asText())
+                    .as("%s", root)
+                    .matches(".*\\(\\d+/\\d+\\).*");
+            assertThat(server.text(job.path() + "/taskmanagers/" + taskManager + "/log-url"))
+                    .contains("http://logs.invalid/localhost/" + taskManager);
+        }
+    }
+
     /** The folder may hold the drafts that the kills left. */
     private void assertStockServes(List<Archive> summaries) throws Exception {
         ServerSetup setup = connect.apply(ServerSetup.stock(Flink.NEWEST, work.resolve("stock")));
@@ -244,6 +266,9 @@ class RemoteRetentionE2ECase {
                 .option("historyserver.archive.fs.refresh-interval", "200 ms")
                 .option("historyserver.retention.scope", "ARCHIVE")
                 .option("historyserver.retention.summary-dir", store.uri(SUMMARIES))
+                .option(
+                        "historyserver.log.taskmanager.url-pattern",
+                        "http://logs.invalid/<host>/<tmid>")
                 .option(OPTION, "1 s")
                 .option("historyserver.retention.streaming.detail.ttl", "1 s");
     }
