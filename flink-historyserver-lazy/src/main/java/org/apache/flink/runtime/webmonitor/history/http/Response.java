@@ -34,6 +34,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 /** An answer, which does not depend on the client. Immutable. */
 @Internal
 public final class Response {
@@ -178,7 +180,11 @@ public final class Response {
                 .with("Location", relativeLocation);
     }
 
+    /** Returns the answer with one more header. */
     public Response with(String header, String value) {
+        checkArgument(
+                value.chars().noneMatch(Character::isISOControl),
+                "A header has a control character.");
         Map<String, String> more = new LinkedHashMap<>(headers);
         more.put(header, value);
         return new Response(status, body, stream, more);

@@ -23,7 +23,9 @@ import org.apache.flink.shaded.netty4.io.netty.channel.ChannelFutureListener;
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelHandlerContext;
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelPromise;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.DefaultFullHttpResponse;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.DefaultHttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.DefaultHttpResponse;
+import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.EmptyHttpHeaders;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.FullHttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpChunkedInput;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpHeaderNames;
@@ -33,6 +35,7 @@ import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponse;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpResponseStatus;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.HttpVersion;
 import org.apache.flink.shaded.netty4.io.netty.handler.codec.http.LastHttpContent;
+import org.apache.flink.shaded.netty4.io.netty.util.AsciiString;
 import org.apache.flink.shaded.netty4.io.netty.util.concurrent.PromiseNotifier;
 
 import java.io.ByteArrayInputStream;
@@ -48,7 +51,9 @@ final class ResponseWriter {
     private static final int LARGEST_IN_ONE_PIECE = 128 * 1024;
 
     private static final int INFLATE_BUFFER = 8 * 1024;
-    private static final String ACCEPT_ENCODING = "Accept-Encoding";
+    private static final AsciiString ACCEPT_ENCODING = AsciiString.cached("Accept-Encoding");
+    private static final AsciiString TYPE_OPTIONS = AsciiString.cached("X-Content-Type-Options");
+    private static final AsciiString NO_SNIFF = AsciiString.cached("nosniff");
 
     private final LargeAnswers largeAnswers;
     private final Streams streams;
@@ -149,8 +154,17 @@ final class ResponseWriter {
         HttpResponse head;
         if (exchange.isHead || inOnePiece) {
             ByteBuf content =
-                    exchange.isHead ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(bytes);
-            head = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, response.status(), content);
+                    exchange.isHead
+                            ? Unpooled.EMPTY_BUFFER
+                            : gzip ? Unpooled.wrappedBuffer(bytes) : body.plainBuffer();
+            // Response.with has checked the values once, which Netty would do for each client.
+            head =
+                    new DefaultFullHttpResponse(
+                            HttpVersion.HTTP_1_1,
+                            response.status(),
+                            content,
+                            new DefaultHttpHeaders(false),
+                            EmptyHttpHeaders.INSTANCE);
         } else {
             head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, response.status());
         }
@@ -188,7 +202,7 @@ final class ResponseWriter {
         pluginHeaders.forEach(headers::set);
         response.headers().forEach(headers::set);
         headers.set(HttpHeaderNames.DATE, HttpDate.now());
-        headers.set("X-Content-Type-Options", "nosniff");
+        headers.set(TYPE_OPTIONS, NO_SNIFF);
         headers.set(
                 HttpHeaderNames.CONNECTION,
                 exchange.keepAlive ? HttpHeaderValues.KEEP_ALIVE : HttpHeaderValues.CLOSE);

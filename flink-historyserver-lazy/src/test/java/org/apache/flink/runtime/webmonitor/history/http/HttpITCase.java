@@ -56,7 +56,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 class HttpITCase {
 
     private static final TestArchive JOB =
-            job(1).padded(3 << 20).entry("/text", '"' + "text ".repeat(500) + '"');
+            job(1).padded(3 << 20)
+                    .entry("/page", '"' + "page ".repeat(12_000) + '"')
+                    .entry("/text", '"' + "text ".repeat(500) + '"');
 
     @TempDir static Path folder;
 
@@ -119,6 +121,13 @@ class HttpITCase {
         assertThat(server.body("/jobs/overview.json")).isEqualTo(server.body("/jobs/overview?_=1"));
         assertThat(server.json("/overviews/" + JOB.id()).at("/jobs/0/name").asText())
                 .isEqualTo("job 1");
+    }
+
+    @Test
+    void anAnswerStaysTheSameHoweverOftenItIsSent() {
+        for (int i = 0; i < 40; i++) {
+            assertThat(server.body(JOB.path() + "/page")).isEqualTo(JOB.content("/page"));
+        }
     }
 
     @Test
