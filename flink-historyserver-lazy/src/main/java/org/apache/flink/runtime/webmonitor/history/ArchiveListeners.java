@@ -18,7 +18,6 @@ package org.apache.flink.runtime.webmonitor.history;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEvent;
 import org.apache.flink.runtime.webmonitor.history.feature.Feature;
 import org.apache.flink.runtime.webmonitor.history.feature.FeatureContext;
@@ -54,18 +53,15 @@ final class ArchiveListeners implements Feature {
 
     @Override
     public void install(FeatureContext context) {
-        Catalog catalog = context.server().catalog();
-        catalog.subscribe(
-                event -> {
-                    if (event.type() == CatalogEvent.Type.LISTED
-                            || event.type() == CatalogEvent.Type.UNLISTED) {
-                        post(event.id(), event.type() == CatalogEvent.Type.LISTED);
-                    }
-                });
-        // A kept catalog may have been restored already.
-        for (ArchiveKind kind : ArchiveKind.values()) {
-            catalog.list(kind).forEach(entry -> post(entry.id(), true));
-        }
+        context.server()
+                .catalog()
+                .subscribe(
+                        event -> {
+                            if (event.type() == CatalogEvent.Type.LISTED
+                                    || event.type() == CatalogEvent.Type.UNLISTED) {
+                                post(event.id(), event.type() == CatalogEvent.Type.LISTED);
+                            }
+                        });
     }
 
     private void post(ArchiveId id, boolean isCreated) {

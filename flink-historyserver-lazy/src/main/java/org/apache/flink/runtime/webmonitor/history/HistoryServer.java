@@ -95,7 +95,7 @@ public class HistoryServer {
                     ArchiveStreams.fileSystemConfiguration(configuration),
                     PluginUtils.createPluginManagerFromRootFolder(configuration));
             SecurityUtils.install(new SecurityConfiguration(configuration));
-            // Every thread is started from within, and so acts as the user who has logged in.
+            // All threads start in the security context, so they inherit its Kerberos login.
             SecurityUtils.getInstalledContext()
                     .runSecured(
                             () -> {
@@ -196,7 +196,7 @@ public class HistoryServer {
         }
     }
 
-    /** Opens the store and the port, and only then turns to the archives. */
+    /** Opens the store and the port, and then starts scanning. */
     @VisibleForTesting
     synchronized void start() throws IOException, InterruptedException {
         checkState(runtime == null && stopped.getCount() > 0, "A server starts only once.");

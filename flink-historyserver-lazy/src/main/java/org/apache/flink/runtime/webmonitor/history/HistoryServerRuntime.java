@@ -22,7 +22,6 @@ import org.apache.flink.runtime.webmonitor.history.cleanup.Cleanup;
 import org.apache.flink.runtime.webmonitor.history.config.ServerSettings;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchContext;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
-import org.apache.flink.runtime.webmonitor.history.rest.CleanupStatus;
 import org.apache.flink.runtime.webmonitor.history.rest.RestApi;
 import org.apache.flink.runtime.webmonitor.history.rest.ServerParts;
 import org.apache.flink.runtime.webmonitor.history.scan.ArchiveScanner;
@@ -92,7 +91,7 @@ final class HistoryServerRuntime implements ServerParts, AutoCloseable {
                     settings.isStoreKept() ? new KeptCatalog(storage, catalog, scanner) : null;
             cleanup = new Cleanup(setup.stockLimits, catalog, scanner, setup.limits, clock);
             rest = new RestApi(setup.web, this);
-            rest.addToStatus(new CleanupStatus(cleanup));
+
             features = new Features(setup.features, this, rest);
             features.install();
             if (keptCatalog != null) {

@@ -185,7 +185,7 @@ final class HistoryServerSetup {
         return kinds;
     }
 
-    /** Returns the line that says at the start what is active. */
+    /** Returns the mode and the storage, for the log. */
     String describe() {
         return String.format(
                 "fetch mode %s, storage %s in %s (%s, %s)",

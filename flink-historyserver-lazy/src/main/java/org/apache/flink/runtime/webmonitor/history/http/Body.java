@@ -52,7 +52,7 @@ public final class Body {
     private static final int LARGEST_TO_KEEP_PLAIN = 2 << 20;
     static final int OVERHEAD = 400;
 
-    /** A body of some size that is sent this often gets a copy outside the heap. */
+    /** A large body that has been sent this often is copied into a direct buffer. */
     private static final int SENDS_UNTIL_DIRECT = 16;
 
     private static final int SMALLEST_FOR_DIRECT = 16 * 1024;
@@ -85,11 +85,6 @@ public final class Body {
         return bytes.length <= LARGEST_TO_KEEP_PLAIN
                 ? new Body(contentType, digest, bytes, null)
                 : new Body(contentType, digest, null, compress(bytes));
-    }
-
-    /** Collects JSON that may be too large to hold plain. */
-    public static Body streamJson(ThrowingConsumer<OutputStream, IOException> content) {
-        return collectJson(content, Long.MAX_VALUE).orElseThrow();
     }
 
     /** Collects JSON, unless it takes more than this many bytes of heap even when compressed. */
@@ -157,7 +152,7 @@ public final class Body {
         return compressed;
     }
 
-    /** Returns the plain bytes, unless they are too many to keep. */
+    /** Returns the plain bytes, or empty for a body that is only kept compressed. */
     Optional<byte[]> plain() {
         return Optional.ofNullable(plain);
     }
@@ -174,12 +169,12 @@ public final class Body {
         return copy != null ? Unpooled.wrappedBuffer(copy) : Unpooled.wrappedBuffer(bytes);
     }
 
-    /** Returns about the heap that it takes, once compressed too. */
+    /** Returns its estimated size on the heap, including the compressed copy. */
     int weight() {
         return OVERHEAD + (plain != null ? plain.length + plain.length / 4 : gzip().length);
     }
 
-    /** Two checksums that the processor computes, and the length. */
+    /** The length and two hardware-accelerated checksums, from which the ETag is made. */
     private static final class Digest {
         private final CRC32 first = new CRC32();
         private final CRC32C second = new CRC32C();
@@ -203,7 +198,7 @@ public final class Body {
         private static final long serialVersionUID = 1L;
     }
 
-    /** Collects plain bytes until they are too many, and compressed ones from then on. */
+    /** Buffers plain bytes, and switches to gzip when the body grows too large for that. */
     private static final class Collector extends OutputStream {
         private final Digest digest = new Digest();
         private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();

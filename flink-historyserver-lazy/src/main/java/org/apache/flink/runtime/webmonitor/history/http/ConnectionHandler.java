@@ -93,8 +93,8 @@ final class ConnectionHandler extends SimpleChannelInboundHandler<HttpRequest> {
         }
     }
 
-    private void finish(ChannelHandlerContext context, boolean goesOn) {
-        if (!goesOn) {
+    private void finish(ChannelHandlerContext context, boolean keepAlive) {
+        if (!keepAlive) {
             context.close();
             return;
         }
@@ -119,7 +119,7 @@ final class ConnectionHandler extends SimpleChannelInboundHandler<HttpRequest> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        // Resets and failed handshakes are the client's doing.
+        // Connection resets and failed TLS handshakes are no fault of the server.
         if (ExceptionUtils.findThrowable(cause, IOException.class).isPresent()) {
             LOG.debug("Closing a connection that failed.", cause);
         } else {

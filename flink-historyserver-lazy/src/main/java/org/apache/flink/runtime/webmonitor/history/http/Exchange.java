@@ -28,7 +28,7 @@ import javax.annotation.Nullable;
 
 import java.net.InetAddress;
 
-/** A request on its connection: how to send the answer, or why no route will see it. */
+/** A parsed request with its connection-level flags, or the error that rejects it. */
 final class Exchange {
 
     private static final Request UNREADABLE =

@@ -76,7 +76,7 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
         this.tls = tls;
         this.handler = handler;
         this.idleTimeout = idleTimeout;
-        // One that cannot be loaded stops the start: it may be what keeps strangers out.
+        // A plugin that cannot be loaded stops the start, since it may do the authentication.
         ServiceLoader.load(InboundChannelHandlerFactory.class).forEach(plugins::add);
         plugins.sort(Comparator.comparingInt(InboundChannelHandlerFactory::priority).reversed());
     }
@@ -111,7 +111,7 @@ final class HttpPipeline extends ChannelInitializer<Channel> {
                         new ResponseWriter(largeAnswers, streams, handler, pluginHeaders)));
     }
 
-    /** Has an oversized request refused in turn, and in the shape of the other errors. */
+    /** Answers an oversized request in pipelining order, and with the usual error body. */
     private static final class BoundedAggregator extends HttpObjectAggregator {
 
         BoundedAggregator() {

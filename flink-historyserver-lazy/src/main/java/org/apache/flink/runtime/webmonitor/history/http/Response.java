@@ -219,7 +219,7 @@ public final class Response {
         return Objects.requireNonNull(stream);
     }
 
-    /** Returns about the heap that it takes. */
+    /** Returns its estimated size on the heap. */
     int weight() {
         return body != null ? body.weight() : Body.OVERHEAD;
     }

@@ -25,8 +25,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * The answers that were given lately, bounded by their size. A hit is served on the event loop,
- * with no call to the store. Thread-safe.
+ * An LRU cache of answers, bounded by their size. A hit is served on the event loop, with no call
+ * to the store. Thread-safe.
  */
 @Internal
 public final class ResponseCache {

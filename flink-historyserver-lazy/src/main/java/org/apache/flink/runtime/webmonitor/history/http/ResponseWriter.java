@@ -44,10 +44,10 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.zip.GZIPInputStream;
 
-/** Puts an answer on one connection, in the form that its client asked for. */
+/** Writes answers to one connection, and handles HEAD, gzip and conditional requests. */
 final class ResponseWriter {
 
-    /** A larger body goes in pieces, each when the client has taken the last. */
+    /** A larger body is written in chunks, with back pressure. */
     private static final int LARGEST_IN_ONE_PIECE = 128 * 1024;
 
     private static final int INFLATE_BUFFER = 8 * 1024;
@@ -125,7 +125,7 @@ final class ResponseWriter {
     private void writeError(
             ChannelHandlerContext context,
             Exchange exchange,
-            Exception failure,
+            Throwable failure,
             ChannelPromise sent) {
         try {
             writeHeld(context, exchange, handler.toError(exchange.request, failure))

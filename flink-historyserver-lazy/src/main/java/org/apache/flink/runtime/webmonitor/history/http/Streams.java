@@ -54,7 +54,7 @@ final class Streams implements AutoCloseable {
             StreamedBody body,
             boolean gzip,
             ChannelPromise sent,
-            Consumer<Exception> onEarlyFailure) {
+            Consumer<Throwable> onEarlyFailure) {
         if (!free.tryAcquire()) {
             onEarlyFailure.accept(
                     new UnavailableException("Too many large answers are being sent."));
@@ -65,12 +65,12 @@ final class Streams implements AutoCloseable {
                     ResponseStream stream = new ResponseStream(context, head);
                     try {
                         stream.send(body, gzip, sent);
-                    } catch (IOException | RuntimeException e) {
+                    } catch (IOException | RuntimeException | OutOfMemoryError e) {
                         if (!stream.hasSentHead()) {
                             onEarlyFailure.accept(e);
                             return;
                         }
-                        if (e.getCause() == null || context.channel().isActive()) {
+                        if (context.channel().isActive()) {
                             LOG.warn("An answer was cut short: {}", Texts.describe(e));
                         }
                         sent.tryFailure(e);

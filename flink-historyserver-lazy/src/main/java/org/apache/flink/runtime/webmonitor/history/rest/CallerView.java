@@ -104,11 +104,6 @@ public final class CallerView {
                         .collect(Collectors.toList());
     }
 
-    /** Returns whether the caller may see an entry that did not come from this view. */
-    public boolean sees(CatalogEntry entry) {
-        return catalog.sees(entry.source());
-    }
-
     /** Returns whether the caller may see every source, and what concerns the whole server. */
     public boolean seesAll() {
         return seesAll;

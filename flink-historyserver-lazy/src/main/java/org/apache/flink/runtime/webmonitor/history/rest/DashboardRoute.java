@@ -41,7 +41,7 @@ import java.util.regex.Pattern;
 /** Serves Flink's own UI, from {@code web/} on the class path, and its {@code /config}. */
 final class DashboardRoute implements Route {
 
-    /** Plain names, none starting with a dot and the last having one: nothing that leaves web/. */
+    /** Prevents path traversal: no segment starts with a dot, and the last has an extension. */
     private static final Pattern FILE =
             Pattern.compile(
                     "(?:/[\\w@~+-][\\w@~+.-]{0,200}){0,12}/[\\w@~+-][\\w@~+.-]{0,200}\\.\\w+");
@@ -133,7 +133,7 @@ final class DashboardRoute implements Route {
                             Body.of(
                                     type != null ? type : MimeTypes.getDefaultMimeType(),
                                     path.equals("/index.html") ? withAdditions(bytes) : bytes));
-            // The page names the others, by their hashes, and changes with an upgrade of Flink.
+            // Only the HTML must be revalidated: it refers to the other files by content hash.
             return Optional.of(
                     path.endsWith(".html") ? file : file.with("Cache-Control", "max-age=300"));
         }

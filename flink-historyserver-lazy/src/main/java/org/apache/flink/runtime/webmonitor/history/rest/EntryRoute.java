@@ -67,7 +67,7 @@ public final class EntryRoute implements Route {
     }
 
     private Response read(OpenArchive archive, EntryPath path, CallerView view) throws IOException {
-        // Of many who waited for one load or one large entry, only the first need do the work.
+        // Another request that waited for the same load may have cached the answer by now.
         Optional<Response> cached = cache.get(path, version -> version == archive.version());
         if (cached.isPresent()) {
             return cached.get();

@@ -79,10 +79,6 @@ public final class RestApi implements AutoCloseable {
         this.authorizer = authorizer;
     }
 
-    public void addToStatus(StatusSection section) {
-        status.addSection(section);
-    }
-
     /** Returns the notices that concern no single folder, for callers who may see every source. */
     public Notices notices() {
         return notices;

@@ -20,6 +20,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFailure;
 import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
+import org.apache.flink.runtime.webmonitor.history.cleanup.OverdueDeletion;
 import org.apache.flink.runtime.webmonitor.history.fetch.FetchService;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
@@ -31,12 +32,13 @@ import javax.annotation.Nullable;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.stream.Collectors;
 
 /**
  * Serves {@code /history/status}. What concerns the whole server is null for a caller who may see
@@ -47,19 +49,16 @@ final class StatusRoute implements Route {
     /** The log names them all. */
     private static final int MAX_FAILURES = 1000;
 
+    private static final int MAX_OVERDUE = 100;
+
     private final ServerParts parts;
     private final Notices notices;
     private final Executor workers;
-    private final List<StatusSection> sections = new ArrayList<>();
 
     StatusRoute(ServerParts parts, Notices notices, Executor workers) {
         this.parts = parts;
         this.notices = notices;
         this.workers = workers;
-    }
-
-    void addSection(StatusSection section) {
-        sections.add(section);
     }
 
     @Override
@@ -114,11 +113,7 @@ final class StatusRoute implements Route {
             writeNotices(json, folder.name(), folder.notices().messages());
         }
         json.writeEndArray();
-        if (view.seesAll()) {
-            for (StatusSection section : sections) {
-                section.writeServer(json);
-            }
-        }
+
         json.writeEndObject();
     }
 
@@ -158,10 +153,27 @@ final class StatusRoute implements Route {
         json.writeStringField("source", folder.holdsSummaries() ? null : folder.source());
         json.writeStringField("last-scan", folder.lastScan().map(Instant::toString).orElse(null));
         json.writeStringField("error", folder.error().orElse(null));
-        for (StatusSection section : sections) {
-            section.writeFolder(folder, json);
-        }
+        writeOverdueDeletions(json, folder);
         json.writeEndObject();
+    }
+
+    private void writeOverdueDeletions(JsonGenerator json, ArchiveFolder folder)
+            throws IOException {
+        List<OverdueDeletion> overdue =
+                parts.cleanup()
+                        .overdue(folder)
+                        .sorted(Comparator.comparing(deletion -> deletion.file().path()))
+                        .collect(Collectors.toList());
+        json.writeNumberField("overdue-deletion-count", overdue.size());
+        json.writeArrayFieldStart("overdue-deletions");
+        for (OverdueDeletion deletion : overdue.subList(0, Math.min(overdue.size(), MAX_OVERDUE))) {
+            json.writeStartObject();
+            json.writeStringField("path", deletion.file().path());
+            json.writeStringField("option", deletion.file().option());
+            json.writeStringField("reason", deletion.reason());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
     }
 
     private static void writeFailure(JsonGenerator json, CatalogEntry entry, CallerView view)
