@@ -76,12 +76,7 @@ public final class FetchService implements AutoCloseable {
         this.loader = new ArchiveLoader(context, scanner);
         this.background = new BackgroundLoads(context, loader, scanner);
         ArchiveLookup lookup =
-                new ArchiveLookup(
-                        context.catalog,
-                        scanner,
-                        timer,
-                        context.settings.fetchTimeout(),
-                        context.clock);
+                new ArchiveLookup(scanner, timer, context.settings.fetchTimeout(), context.clock);
         this.requests = new ArchiveRequests(context, lookup::find, loader::loadForRequest, timer);
         context.catalog.subscribe(this::onCatalogEvent);
         scanner.subscribe(this::onFolderEvent);

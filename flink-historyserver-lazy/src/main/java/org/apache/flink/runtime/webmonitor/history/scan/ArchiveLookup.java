@@ -20,7 +20,6 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
-import org.apache.flink.runtime.webmonitor.history.catalog.Catalog;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 
@@ -56,7 +55,6 @@ public final class ArchiveLookup {
     private static final long FIRST_PAUSE_MILLIS = 2;
     private static final long LONGEST_PAUSE_MILLIS = 100;
 
-    private final Catalog catalog;
     private final ArchiveScanner scanner;
     private final ScheduledExecutorService timer;
     private final Duration timeout;
@@ -70,12 +68,8 @@ public final class ArchiveLookup {
     private int probesLeft;
 
     public ArchiveLookup(
-            Catalog catalog,
-            ArchiveScanner scanner,
-            ScheduledExecutorService timer,
-            Duration timeout,
-            Clock clock) {
-        this.catalog = catalog;
+            ArchiveScanner scanner, ScheduledExecutorService timer, Duration timeout, Clock clock) {
+
         this.scanner = scanner;
         this.timer = timer;
         this.timeout = timeout;
