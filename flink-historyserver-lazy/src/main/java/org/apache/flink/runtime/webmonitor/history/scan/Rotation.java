@@ -22,7 +22,6 @@ import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -43,7 +42,7 @@ final class Rotation<T> {
     /** Sets the order of the choices that follow, lowest first. Ties keep the order so far. */
     Rotation<T> orderBy(ToLongFunction<T> key) {
         // Each key is read once, because it may change during the sort.
-        Map<T, Long> keys = new IdentityHashMap<>();
+        IdentityHashMap<T, Long> keys = new IdentityHashMap<>();
         candidates.forEach(candidate -> keys.put(candidate, key.applyAsLong(candidate)));
         candidates.sort(Comparator.comparing(keys::get));
         return this;
