@@ -26,6 +26,8 @@ import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
 import javax.annotation.Nullable;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -136,7 +138,7 @@ public final class ArchiveDirectory {
                 DirectoryStream<java.nio.file.Path> children =
                         Files.newDirectoryStream(localPath())) {
             for (java.nio.file.Path child : children) {
-                call.madeProgress();
+                call.restart();
                 String childName = child.getFileName().toString();
                 try {
                     BasicFileAttributes file =
@@ -175,8 +177,20 @@ public final class ArchiveDirectory {
     }
 
     InputStream open(String fileName) throws IOException {
-        Path file = FolderPattern.child(path(), fileName);
-        return root.calls.watch(root.calls.run(() -> ArchiveStreams.open(fileSystem(), file)));
+        return root.calls.open(
+                () ->
+                        isLocal()
+                                ? new FileInputStream(new File(localRoot(), relativePath() + fileName))
+                                : ArchiveStreams.open(fileSystem(), FolderPattern.child(path(), fileName)));
+    }
+
+    private File localRoot() throws IOException {
+        File found = root.localFile;
+        if (found == null) {
+            found = ((LocalFileSystem) fileSystem()).pathToFile(root.path);
+            root.localFile = found;
+        }
+        return found;
     }
 
     /** Returns whether the folder is on this machine's own file system. */
@@ -202,6 +216,9 @@ public final class ArchiveDirectory {
 
         /** Kept, because finding one takes a global lock that a hanging file system may hold. */
         @Nullable volatile FileSystem fileSystem;
+
+        /** Kept, because that spares a URI for each file that is opened. */
+        @Nullable volatile File localFile;
 
         Root(Path path) {
             this.path = path;

@@ -48,50 +48,77 @@ final class OpenCalls {
         }
     }
 
-    /** Returns a stream each of whose reads is a call. */
-    InputStream watch(InputStream stream) {
-        return new FilterInputStream(stream) {
-            @Override
-            public int read() throws IOException {
-                return run(in::read);
-            }
-
-            @Override
-            public int read(byte[] target, int offset, int length) throws IOException {
-                return run(() -> in.read(target, offset, length));
-            }
-
-            @Override
-            public void close() throws IOException {
-                run(
-                        () -> {
-                            in.close();
-                            return true;
-                        });
-            }
-        };
+    /** Opens a stream. Opening it is a call, as is each read and closing it. */
+    InputStream open(SupplierWithException<InputStream, IOException> opening) throws IOException {
+        Call call = begin();
+        try {
+            return new WatchedStream(opening.get(), call);
+        } catch (IOException | RuntimeException e) {
+            call.close();
+            throw e;
+        }
     }
 
     Duration longestWait() {
         long now = System.nanoTime();
         long longest = 0;
         for (Call call : calls) {
-            longest = Math.max(longest, now - call.lastProgressNanos);
+            if (call.isWaiting) {
+                longest = Math.max(longest, now - call.sinceNanos);
+            }
         }
         return Duration.ofNanos(longest);
     }
 
-    /** One call. */
+    /** One call, or the calls of one stream in turn. */
     final class Call implements AutoCloseable {
-        private volatile long lastProgressNanos = System.nanoTime();
+        private volatile long sinceNanos = System.nanoTime();
+        private volatile boolean isWaiting = true;
 
-        void madeProgress() {
-            lastProgressNanos = System.nanoTime();
+        /** Starts to count the wait from now. */
+        void restart() {
+            sinceNanos = System.nanoTime();
+            isWaiting = true;
         }
 
         @Override
         public void close() {
             calls.remove(this);
+        }
+    }
+
+    private static final class WatchedStream extends InputStream {
+        private final InputStream in;
+        private final Call call;
+
+        WatchedStream(InputStream in, Call call) {
+            this.in = in;
+            this.call = call;
+            call.isWaiting = false;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            call.restart();
+            try {
+                return in.read(target, offset, length);
+            } finally {
+                call.isWaiting = false;
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            try (call) {
+                call.restart();
+                in.close();
+            }
         }
     }
 }

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /**
@@ -64,6 +65,8 @@ final class FolderScanner implements AutoCloseable {
 
     @GuardedBy("this")
     private long scanStartNanos;
+
+    private volatile long roundStartNanos;
 
     /** Creates a scanner, which makes the given call after each scan that succeeds. */
     FolderScanner(ArchiveFolder folder, ScanContext context, Consumer<FolderScanner> whenScanned) {
@@ -111,8 +114,10 @@ final class FolderScanner implements AutoCloseable {
         } else if (!folder.isHanging() || queue.hasScanBacklog()) {
             return scan;
         }
-        tree.startRound(peers)
-                .ifPresent(root -> queue.submit(Priority.REFRESH, 0, () -> list(root)));
+        if (!tree.isRootBeingListed()) {
+            roundStartNanos = System.nanoTime();
+        }
+        tree.startRound(peers).ifPresent(root -> listAll(Priority.REFRESH, List.of(root)));
         return scan;
     }
 
@@ -131,7 +136,10 @@ final class FolderScanner implements AutoCloseable {
         if (!folder.isHanging()) {
             LOG.warn("The archive folder {} hangs. {} Nothing in it is deleted.", folder, cause);
         }
-        folder.hangs(cause, !tree.isRootBeingListed());
+        boolean isListingOverdue =
+                tree.isRootBeingListed()
+                        && Duration.ofNanos(System.nanoTime() - roundStartNanos).compareTo(context.timeout) > 0;
+        folder.hangs(cause, !isListingOverdue);
     }
 
     private void list(ScanUnit unit) {
@@ -189,7 +197,8 @@ final class FolderScanner implements AutoCloseable {
                         done.complete(null);
                     }
                 });
-        return done;
+        // The queue drops its tasks if the folder is removed.
+        return done.completeOnTimeout(null, context.timeout.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void endScan() {
