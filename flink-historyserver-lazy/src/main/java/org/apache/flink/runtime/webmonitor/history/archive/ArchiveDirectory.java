@@ -180,8 +180,10 @@ public final class ArchiveDirectory {
         return root.calls.open(
                 () ->
                         isLocal()
-                                ? new FileInputStream(new File(localRoot(), relativePath() + fileName))
-                                : ArchiveStreams.open(fileSystem(), FolderPattern.child(path(), fileName)));
+                                ? new FileInputStream(
+                                        new File(localRoot(), relativePath() + fileName))
+                                : ArchiveStreams.open(
+                                        fileSystem(), FolderPattern.child(path(), fileName)));
     }
 
     private File localRoot() throws IOException {

@@ -17,9 +17,14 @@
 package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.IOUtils;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.io.JsonStringEncoder;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Map;
@@ -45,6 +50,9 @@ public final class ListRow {
                 return order != 0 ? order : Long.compare(b.startTime, a.startTime);
             };
 
+    /** The row usually comes within this many bytes. */
+    private static final int HEAD = 8 * 1024;
+
     private final ArchiveId id;
     private final long startTime;
     private final long endTime;
@@ -67,8 +75,28 @@ public final class ListRow {
 
     /** Reads an archive as far as its row. */
     public static ListRow read(ArchiveFile file, ReadLimits limits) throws ArchiveException {
-        try (ArchiveReader reader = ArchiveReader.open(file, limits)) {
-            return reader.row();
+        limits.checkSize(file.length());
+        ArchiveKind kind = file.namedId().kind();
+        InputStream in = file.open();
+        try {
+            byte[] head = new byte[(int) Math.min(file.length(), HEAD)];
+            int length = in.readNBytes(head, 0, head.length);
+            RowPattern pattern = new RowPattern(head);
+            ListRow row = kind == ArchiveKind.JOB ? pattern.knownRow() : null;
+            if (row == null) {
+                InputStream whole =
+                        new SequenceInputStream(new ByteArrayInputStream(head, 0, length), in);
+                try (ArchiveReader reader =
+                        ArchiveReader.open(whole, file.length(), kind, limits)) {
+                    row = reader.row();
+                }
+                pattern.confirm(row);
+            }
+            return row;
+        } catch (IOException | RuntimeException e) {
+            throw ArchiveException.unavailable(e);
+        } finally {
+            IOUtils.closeQuietly(in);
         }
     }
 

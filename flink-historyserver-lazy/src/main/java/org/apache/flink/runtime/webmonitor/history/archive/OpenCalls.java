@@ -18,7 +18,6 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.util.function.SupplierWithException;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -87,7 +86,7 @@ final class OpenCalls {
         }
     }
 
-    private static final class WatchedStream extends InputStream {
+    private final class WatchedStream extends InputStream {
         private final InputStream in;
         private final Call call;
 
@@ -115,9 +114,12 @@ final class OpenCalls {
 
         @Override
         public void close() throws IOException {
-            try (call) {
-                call.restart();
-                in.close();
+            // A second close must not reach the file system.
+            if (calls.contains(call)) {
+                try (call) {
+                    call.restart();
+                    in.close();
+                }
             }
         }
     }

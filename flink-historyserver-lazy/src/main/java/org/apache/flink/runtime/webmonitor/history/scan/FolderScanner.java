@@ -138,7 +138,9 @@ final class FolderScanner implements AutoCloseable {
         }
         boolean isListingOverdue =
                 tree.isRootBeingListed()
-                        && Duration.ofNanos(System.nanoTime() - roundStartNanos).compareTo(context.timeout) > 0;
+                        && Duration.ofNanos(System.nanoTime() - roundStartNanos)
+                                        .compareTo(context.timeout)
+                                > 0;
         folder.hangs(cause, !isListingOverdue);
     }
 
