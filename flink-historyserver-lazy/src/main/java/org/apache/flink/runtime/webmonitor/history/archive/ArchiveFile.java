@@ -53,7 +53,7 @@ public final class ArchiveFile {
             long length,
             long modificationTime) {
         this.directory = directory;
-        this.name = name.equals(usualName(namedId)) ? null : name;
+        this.name = isUsualName(name, namedId) ? null : name;
         this.namedId = namedId;
         this.length = length;
         this.modificationTime = modificationTime;
@@ -75,6 +75,13 @@ public final class ArchiveFile {
     /** Returns the name that Flink gives to an archive. */
     public static String usualName(ArchiveId id) {
         return id.kind() == ArchiveKind.JOB ? id.toString() : APPLICATION_SUMMARY;
+    }
+
+    /** The id has been parsed from the name, so only the name's length and case can differ. */
+    private static boolean isUsualName(String name, ArchiveId id) {
+        return id.kind() == ArchiveKind.JOB
+                ? name.length() == ArchiveId.LENGTH && name.toLowerCase(Locale.ROOT).equals(name)
+                : name.equals(APPLICATION_SUMMARY);
     }
 
     static Optional<ArchiveId> idInName(ArchiveDirectory directory, String name) {

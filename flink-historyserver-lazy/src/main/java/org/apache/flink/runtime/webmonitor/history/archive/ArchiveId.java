@@ -142,7 +142,11 @@ public final class ArchiveId implements Comparable<ArchiveId> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ArchiveId && compareTo((ArchiveId) other) == 0;
+        if (!(other instanceof ArchiveId)) {
+            return false;
+        }
+        ArchiveId id = (ArchiveId) other;
+        return upper == id.upper && lower == id.lower && kind == id.kind;
     }
 
     @Override

@@ -121,6 +121,7 @@ public final class RowCodec {
     }
 
     public static String readText(ByteBuffer in) {
-        return new String(readBytes(in), UTF_8);
+        byte[] bytes = readBytes(in);
+        return bytes.length == 0 ? "" : new String(bytes, UTF_8);
     }
 }

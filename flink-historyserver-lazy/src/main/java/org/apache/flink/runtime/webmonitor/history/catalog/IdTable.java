@@ -27,13 +27,21 @@ import java.util.function.Predicate;
 
 /**
  * A hash table from a job id to its entries, with linear probing. A slot holds a lone {@link
- * CatalogEntry}, as nearly all do, or an {@link IdGroup}, so a job costs about 8 bytes here where a
+ * CatalogEntry}, as nearly all do, or an {@link IdGroup}, so a job costs about 9 bytes here where a
  * map would take 40. It finds run ids too, which hash as their job id does. Not thread-safe.
  */
 final class IdTable {
 
     private Object[] slots = new Object[8];
+
+    /** The low bits of each slot's hash. They spare the cache misses of visiting other entries. */
+    private char[] tags = new char[slots.length];
+
     private int size;
+
+    // The result of the latest look for a slot, since one change asks for the same several times.
+    @Nullable private ArchiveId lastId;
+    private int lastSlot;
 
     /** Returns a well-mixed hash. The table uses its low bits, and sharding its high ones. */
     static int hash(ArchiveId id) {
@@ -45,7 +53,8 @@ final class IdTable {
         Object known = slots[at];
         if (known == null) {
             slots[at] = entry;
-            if (++size > slots.length / 4 * 3) {
+            tags[at] = (char) hash(entry.jobId());
+            if (++size > slots.length / 5 * 4) {
                 grow();
             }
         } else {
@@ -66,12 +75,13 @@ final class IdTable {
             return;
         }
         size--;
+        lastId = null;
         slots[at] = null;
         // Entries that had probed past this slot would no longer be found.
         for (int i = next(at); slots[i] != null; i = next(i)) {
             Object moved = slots[i];
             slots[i] = null;
-            slots[slotOf(idOf(moved))] = moved;
+            insert(moved, tags[i]);
         }
     }
 
@@ -92,7 +102,8 @@ final class IdTable {
     /** Returns the visible entry that a job id or a run id means. */
     @Nullable
     CatalogEntry find(ArchiveId id, Predicate<CatalogEntry> isVisible) {
-        for (int i = firstSlot(id); slots[i] != null; i = next(i)) {
+        char tag = (char) hash(id);
+        for (int i = seek(tag, firstSlot(tag)); slots[i] != null; i = seek(tag, next(i))) {
             CatalogEntry found =
                     slots[i] instanceof IdGroup
                             ? ((IdGroup) slots[i]).find(id, isVisible)
@@ -112,7 +123,8 @@ final class IdTable {
     /** Returns all entries of a job id, or the copies of the run that a run id means. */
     List<CatalogEntry> entriesOf(ArchiveId id) {
         List<CatalogEntry> entries = new ArrayList<>(1);
-        for (int i = firstSlot(id); slots[i] != null; i = next(i)) {
+        char tag = (char) hash(id);
+        for (int i = seek(tag, firstSlot(tag)); slots[i] != null; i = seek(tag, next(i))) {
             if (slots[i] instanceof IdGroup) {
                 entries.addAll(((IdGroup) slots[i]).entriesOf(id));
             } else if (ifMeant((CatalogEntry) slots[i], id) != null) {
@@ -136,27 +148,54 @@ final class IdTable {
 
     /** Returns the slot that has the job id, or the free one where it belongs. */
     private int slotOf(ArchiveId jobId) {
-        int at = firstSlot(jobId);
+        if (jobId.equals(lastId)) {
+            return lastSlot;
+        }
+        char tag = (char) hash(jobId);
+        int at = seek(tag, firstSlot(tag));
         while (slots[at] != null && !idOf(slots[at]).equals(jobId)) {
+            at = seek(tag, next(at));
+        }
+        lastId = jobId;
+        lastSlot = at;
+        return at;
+    }
+
+    /** Returns the first slot from a given one on that has the tag or is free. */
+    private int seek(char tag, int from) {
+        int at = from;
+        while (slots[at] != null && tags[at] != tag) {
             at = next(at);
         }
         return at;
     }
 
-    private int firstSlot(ArchiveId id) {
-        return hash(id) & (slots.length - 1);
+    private int firstSlot(char tag) {
+        return (int) (((long) tag * slots.length) >>> Character.SIZE);
     }
 
     private int next(int slot) {
-        return (slot + 1) & (slots.length - 1);
+        return slot + 1 == slots.length ? 0 : slot + 1;
+    }
+
+    private void insert(Object slot, char tag) {
+        int at = firstSlot(tag);
+        while (slots[at] != null) {
+            at = next(at);
+        }
+        slots[at] = slot;
+        tags[at] = tag;
     }
 
     private void grow() {
-        Object[] old = slots;
-        slots = new Object[old.length * 2];
-        for (Object slot : old) {
-            if (slot != null) {
-                slots[slotOf(idOf(slot))] = slot;
+        Object[] oldSlots = slots;
+        char[] oldTags = tags;
+        lastId = null;
+        slots = new Object[oldSlots.length / 2 * 3];
+        tags = new char[slots.length];
+        for (int i = 0; i < oldSlots.length; i++) {
+            if (oldSlots[i] != null) {
+                insert(oldSlots[i], oldTags[i]);
             }
         }
     }

@@ -35,7 +35,13 @@ final class FileTable {
 
     private static final CatalogEntry[] EMPTY = new CatalogEntry[1];
 
+    private static final int FEWEST_TAGGED_SLOTS = 64;
+
     private CatalogEntry[] slots = EMPTY;
+
+    /** In a large table, a byte of each slot's hash, which spares visiting most other entries. */
+    @Nullable private byte[] tags;
+
     private int size;
 
     int size() {
@@ -53,9 +59,17 @@ final class FileTable {
         if ((size + 1) * 4L > slots.length * 3L) {
             rebuild(Math.max(4, slots.length * 2), any -> false);
         }
+        return insert(entry);
+    }
+
+    @Nullable
+    private CatalogEntry insert(CatalogEntry entry) {
         int slot = slotOf(entry.file());
         CatalogEntry earlier = slots[slot];
         slots[slot] = entry;
+        if (tags != null) {
+            tags[slot] = (byte) (hash(entry.file()) >>> 24);
+        }
         size += earlier == null ? 1 : 0;
         return earlier;
     }
@@ -71,11 +85,11 @@ final class FileTable {
     private void rebuild(int capacity, Predicate<CatalogEntry> isRemoved) {
         CatalogEntry[] old = slots;
         slots = new CatalogEntry[capacity];
+        tags = capacity < FEWEST_TAGGED_SLOTS ? null : new byte[capacity];
         size = 0;
         for (CatalogEntry entry : old) {
             if (entry != null && !isRemoved.test(entry)) {
-                slots[slotOf(entry.file())] = entry;
-                size++;
+                insert(entry);
             }
         }
     }
@@ -83,10 +97,17 @@ final class FileTable {
     /** Returns the slot that has the name, or the free one where it belongs. */
     private int slotOf(ArchiveFile file) {
         int mask = slots.length - 1;
-        int slot = MathUtils.bitMix(file.namedId().hashCode()) & mask;
-        while (slots[slot] != null && !slots[slot].file().hasSameName(file)) {
+        int hash = hash(file);
+        int slot = hash & mask;
+        while (slots[slot] != null
+                && ((tags != null && tags[slot] != (byte) (hash >>> 24))
+                        || !slots[slot].file().hasSameName(file))) {
             slot = (slot + 1) & mask;
         }
         return slot;
+    }
+
+    private static int hash(ArchiveFile file) {
+        return MathUtils.bitMix(file.namedId().hashCode());
     }
 }

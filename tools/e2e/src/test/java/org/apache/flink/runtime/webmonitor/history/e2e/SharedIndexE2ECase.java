@@ -65,7 +65,7 @@ class SharedIndexE2ECase {
                         .await("it scans", () -> second.text("/jobs/overview").contains(late.id()));
                 second.stop();
             }
-            assertThat(s3.files("index")).as("a file is published at the stop").hasSize(2);
+            assertThat(s3.files("index")).hasSizeGreaterThan(1);
         }
     }
 

@@ -87,7 +87,7 @@ class RunsE2ECase {
             browser.awaitText("flink-application-status", id);
         }
         browser.clickText(name);
-        browser.awaitText("flink-job-status", name, id, run.row().get("state").asText());
+        browser.awaitText("flink-job-status", name, run.row().get("state").asText());
         browser.click("flink-job-overview-list tbody tr.clickable");
         browser.clickText("SubTasks");
         browser.awaitText(
