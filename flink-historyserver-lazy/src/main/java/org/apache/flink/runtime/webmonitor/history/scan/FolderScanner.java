@@ -147,7 +147,7 @@ final class FolderScanner implements AutoCloseable {
     private void list(ScanUnit unit) {
         boolean wasDown = unit.failure != null;
         FolderTree.Changes changes;
-        try {
+        try (ListingBudget.Turn ignored = context.listings.take(tree.fileCount(unit))) {
             changes = listAndApply(unit);
         } catch (IOException | RuntimeException e) {
             LOG.debug("Could not list {}.", unit.directory, e);

@@ -240,6 +240,11 @@ final class FolderTree {
                 : Optional.of(add(unit, file));
     }
 
+    /** Returns how many archives a unit is known to have. */
+    synchronized int fileCount(ScanUnit unit) {
+        return unit.entries.size();
+    }
+
     /** Records that the folder itself is gone. */
     synchronized void removeAll() {
         root.all().forEach(this::remove);

@@ -39,6 +39,8 @@ final class ScanContext {
     final Sources sources;
     final SharedPool pool;
     final int parallelism;
+    final ListingBudget listings =
+            new ListingBudget(Runtime.getRuntime().maxMemory() / 8, Duration.ofSeconds(5));
 
     /** A call that takes longer than this counts as hanging. */
     final Duration timeout;
