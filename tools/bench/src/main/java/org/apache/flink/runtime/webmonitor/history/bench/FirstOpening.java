@@ -116,7 +116,7 @@ final class FirstOpening {
         }
     }
 
-    private static List<Job> nearestInSize(List<Job> jobs, int count) {
+    static List<Job> nearestInSize(List<Job> jobs, int count) {
         return jobs.stream()
                 .sorted(
                         Comparator.comparingLong(

@@ -74,6 +74,8 @@ final class Report {
             atMost(arrival, mode, Lab.SHORT_REFRESH_SECONDS + 1, ", slowest", Samples::max);
         }
         atMost(Measure.BYTES_READ, mode, 5);
+        atMost(Measure.FAILURES_GROUPED, mode, 2);
+        atMost(Measure.REPORT, mode, 50);
         for (Measure stop : EnumSet.range(Measure.STOP, Measure.STOP_CUT_OFF)) {
             atMost(stop, mode, 3);
         }
@@ -93,6 +95,7 @@ final class Report {
         atMost(Measure.INDEX_MILLION, mode, 10);
         atMost(Measure.MILLION_HEAP, mode, 250);
         atMost(Measure.SEARCH_AFTER_CHANGE, mode, 30);
+        atMost(Measure.INSIGHTS_REPEATED, mode, 100);
         atMost(Measure.MANY_NEWEST, mode, 5);
         atMost(Measure.MANY_RESIDENT, mode, 600);
         atMost(Measure.MANY_RESTART, mode, 5);

@@ -27,11 +27,12 @@ enum Scenario {
     INDEX,
     MILLION,
     LATENCY,
+    INSIGHTS,
     WIDE,
     LOAD;
 
     boolean needsCorpus() {
-        return this == START || this == OPEN || this == BYTES || this == LOAD;
+        return this == START || this == OPEN || this == BYTES || this == INSIGHTS || this == LOAD;
     }
 
     void run(Lab lab) throws IOException, InterruptedException {
@@ -53,6 +54,9 @@ enum Scenario {
                 break;
             case INDEX:
                 NewReplica.run(lab);
+                break;
+            case INSIGHTS:
+                Insights.run(lab);
                 break;
             case WIDE:
                 WideJob.run(lab);

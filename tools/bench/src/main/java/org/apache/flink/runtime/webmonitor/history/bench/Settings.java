@@ -60,6 +60,7 @@ import java.util.stream.Stream;
             "  index    A new server with the shared index, at 100 ms a call, in both layouts",
             "  million  Heap per job and the index, with ten times many on a made-up file system",
             "  latency  Small archives, with 20 ms added to every file system call, in both layouts",
+            "  insights Failures by cause, pipelines, and a job's report",
             "  wide     The first opening of a job of 40,000 entries",
             "  load     Load everything; then disk, warm requests, new archives and the stop"
         })
