@@ -36,13 +36,13 @@ import java.util.concurrent.Executors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A small web server on loopback, which plays a proxy or a log viewer. */
-final class Site implements AutoCloseable {
+public final class Site implements AutoCloseable {
     private final HttpServer http =
             HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<String, HttpHandler> intercepted = new ConcurrentHashMap<>();
 
-    Site() throws IOException {
+    public Site() throws IOException {
         http.setExecutor(threads);
         http.createContext(
                 "/logs/",
@@ -55,12 +55,12 @@ final class Site implements AutoCloseable {
         http.start();
     }
 
-    String url(String path) {
+    public String url(String path) {
         return "http://" + Loopback.HOST + ':' + http.getAddress().getPort() + path;
     }
 
     /** Passes on what is below a prefix, and rewrites nothing in the answers. */
-    void proxy(String prefix, ServerProcess server) {
+    public void proxy(String prefix, ServerProcess server) {
         http.createContext(
                 prefix + '/',
                 call -> {
