@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.insights.json;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.insights.rules.Execution;
+import org.apache.flink.runtime.webmonitor.history.insights.rules.Figures;
 import org.apache.flink.runtime.webmonitor.history.insights.rules.Vertex;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
@@ -31,10 +32,13 @@ import java.io.IOException;
 @Internal
 public final class JobJson {
 
+    /** It bounds a page of jobs, each of which can be named by pages of SQL. */
+    private static final int LONGEST_NAME = 1000;
+
     /** Writes a run's list row into an open object. */
     public static void writeRow(JsonGenerator json, String id, ListRow row) throws IOException {
         json.writeStringField("jid", id);
-        json.writeStringField("name", row.name());
+        json.writeStringField("name", Figures.abbreviate(row.name(), LONGEST_NAME));
         json.writeStringField("state", row.state());
         json.writeNumberField("start-time", row.startTime());
         json.writeNumberField("end-time", row.lastTime());

@@ -25,6 +25,9 @@ import javax.annotation.Nullable;
 @Internal
 public final class Pipeline {
 
+    /** A job can be named by pages of SQL, and a list holds the name of every pipeline. */
+    public static final int LONGEST_NAME = 300;
+
     public final long id;
     public final String source;
 
@@ -33,15 +36,16 @@ public final class Pipeline {
 
     public Pipeline(String source, String jobName) {
         this.source = source;
-        this.name = VariableParts.ofName(Credentials.mask(jobName));
-        this.id = Hashes.of(source + '\0' + name);
+        String whole = VariableParts.ofName(Credentials.mask(jobName));
+        this.name = Figures.abbreviate(whole, LONGEST_NAME);
+        this.id = Hashes.of(source + '\0' + whole);
     }
 
     /** Returns false if a job is surely in another pipeline, in a fraction of the time. */
     public boolean mayHave(String jobSource, String jobName) {
-        int fixed = name.indexOf(VariableParts.ANY);
-        return jobName.stripLeading().regionMatches(0, name, 0, fixed < 0 ? name.length() : fixed)
-                && source.equals(jobSource);
+        int variable = name.indexOf(VariableParts.ANY);
+        int fixed = Math.min(variable < 0 ? name.length() : variable, LONGEST_NAME / 2);
+        return jobName.stripLeading().regionMatches(0, name, 0, fixed) && source.equals(jobSource);
     }
 
     @Override

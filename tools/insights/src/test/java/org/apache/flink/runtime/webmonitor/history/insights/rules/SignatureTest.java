@@ -91,7 +91,11 @@ class SignatureTest {
         assertThat(pattern("a.E: " + piece.repeat(100_000)))
                 .startsWith("a.E: ")
                 .hasSizeLessThan(500);
-        assertThat(new Pipeline("", piece.repeat(100_000)).id).isNotZero();
+        String name = "x" + piece.repeat(100_000);
+        Pipeline pipeline = new Pipeline("", name);
+        assertThat(pipeline.name).hasSizeLessThanOrEqualTo(Pipeline.LONGEST_NAME);
+        assertThat(pipeline.mayHave("", name)).isTrue();
+        assertThat(pipeline).isNotEqualTo(new Pipeline("", name + " other"));
     }
 
     @ParameterizedTest
