@@ -220,11 +220,19 @@ final class DetailSelection {
         for (JsonNode each : exceptions) {
             String task = each.path(each.has("taskName") ? "taskName" : "task").asText("");
             String place = each.path(each.has("endpoint") ? "endpoint" : "location").asText("");
-            if (task.equals(root.task().orElse("")) && place.equals(root.endpoint().get())) {
+            if (subtaskOf(task).equals(subtaskOf(root.task().orElse("")))
+                    && place.equals(root.endpoint().get())) {
                 return each;
             }
         }
         return null;
+    }
+
+    /**
+     * The history adds the attempt to a task's name, and Flink 1.x's {@code all-exceptions} not.
+     */
+    private static String subtaskOf(String taskName) {
+        return taskName.replaceFirst(" - execution #\\d+$", "");
     }
 
     /**

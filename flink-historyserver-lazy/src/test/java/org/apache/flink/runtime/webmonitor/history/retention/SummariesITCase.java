@@ -58,7 +58,21 @@ class SummariesITCase {
         assertKeepsThrower(job);
     }
 
-    /** Before Flink 1.17 an exception has an address, and only the vertices have the id. */
+    @Test
+    void keepsTheTaskThatFlink120NamesInTwoWays() throws Exception {
+        String place = "\"endpoint\":\"node7:1\",\"taskManagerId\":\"tm-7\"";
+
+        assertKeepsThrower(
+                failed(
+                        "{\"root-exception\":\"%s\",\"all-exceptions\":[{\"exception\":\"Boom: 7\",\"task\":\"Map (2/2)\","
+                                + place
+                                + "}],\"exceptionHistory\":{\"entries\":[{\"stacktrace\":\"%s\",\"concurrentExceptions\":["
+                                + "{\"stacktrace\":\"Boom: 7\",\"taskName\":\"Map (2/2) - execution #0\","
+                                + place
+                                + "}]}]}}"));
+    }
+
+    /** In an old archive an exception has an address, and only the vertices have the id. */
     @Test
     void keepsTheTaskManagerThatAnOldArchiveNamesOnlyInItsVertices() throws Exception {
         TestArchive job =

@@ -66,6 +66,7 @@ class RemoteRetentionE2ECase {
     private static final int UNFINISHED = 100_000;
     private static final String ARCHIVES = "archives";
     private static final String SUMMARIES = "summaries";
+    private static final String ROOT = "/exceptionHistory/entries/0";
     private static final String OPTION = "historyserver.retention.batch.detail.ttl";
 
     private final Random random = new Random(Long.getLong("faults.seed", 1));
@@ -118,7 +119,7 @@ class RemoteRetentionE2ECase {
             summaries = assertEachJobIsThere();
             assertThat(summaries).hasSameSizeAs(jobs.values());
             assertServesSummaries(server, summaries);
-            assertFailuresKeepTheirTask(server, summaries);
+            assertFailuresKeepTheirTask(server);
             HttpResponse<byte[]> lost = server.get(MadeUpArchives.entryPath(1, 0));
             assertThat(lost.statusCode()).isEqualTo(404);
             assertThat(new String(lost.body(), UTF_8)).contains(OPTION);
@@ -230,22 +231,22 @@ class RemoteRetentionE2ECase {
     }
 
     /** In a real failure the root exception has no task, and the thrower is a concurrent one. */
-    private static void assertFailuresKeepTheirTask(ServerProcess server, List<Archive> summaries)
-            throws Exception {
-        List<Archive> failed = new ArrayList<>(summaries);
-        failed.removeIf(summary -> !summary.row().path("state").asText().equals("FAILED"));
-        assertThat(failed).hasSizeGreaterThanOrEqualTo(2);
-        for (Archive job : failed) {
-            JsonNode root =
-                    Answers.json(server, job.path() + "/exceptions")
-                            .at("/exceptionHistory/entries/0");
-            String taskManager = root.findPath("taskManagerId").asText();
-            assertThat(root.findPath("taskName").asText())
-                    .as("%s", root)
-                    .matches(".*\\(\\d+/\\d+\\).*");
-            assertThat(server.text(job.path() + "/taskmanagers/" + taskManager + "/log-url"))
-                    .contains("http://logs.invalid/localhost/" + taskManager);
+    private void assertFailuresKeepTheirTask(ServerProcess server) throws Exception {
+        int checked = 0;
+        for (Archive job : jobs.values()) {
+            String path = job.path() + "/exceptions";
+            JsonNode archived = Answers.parse(job.entries().getOrDefault(path, "{}")).at(ROOT);
+            if (archived.findValue("taskName") != null) {
+                JsonNode kept = Answers.json(server, path).at(ROOT);
+                String taskManager = kept.findPath("taskManagerId").asText();
+                assertThat(kept.findPath("taskName").asText())
+                        .isIn(archived.findValuesAsText("taskName"));
+                assertThat(server.text(job.path() + "/taskmanagers/" + taskManager + "/log-url"))
+                        .contains("http://logs.invalid/localhost/" + taskManager);
+                checked++;
+            }
         }
+        assertThat(checked).as("failures that name a task").isPositive();
     }
 
     /** The folder may hold the drafts that the kills left. */
