@@ -20,7 +20,7 @@ import org.apache.flink.annotation.Internal;
 
 import java.util.regex.Pattern;
 
-/** How archives write where a task ran. */
+/** Reads the TaskManager addresses in archives. */
 @Internal
 public final class Addresses {
 

@@ -64,7 +64,7 @@ final class DisplayedApplications implements Route {
         this.compat = compat;
     }
 
-    /** Returns the archived applications and the jobs that stand for one, newest first. */
+    /** Returns the archived applications and the jobs shown as their own, newest first. */
     private static List<CatalogEntry> list(CallerView view) {
         List<CatalogEntry> all = new ArrayList<>(view.list(ArchiveKind.APPLICATION));
         view.list(ArchiveKind.JOB).stream().filter(job -> standsAlone(job, view)).forEach(all::add);
@@ -193,7 +193,7 @@ final class DisplayedApplications implements Route {
     }
 
     private CompletableFuture<Response> exceptionsOf(ListRow job, ArchiveId id, CallerView view) {
-        // What a job has recovered from is no exception of its application.
+        // A job that did not fail has recovered from its exceptions.
         if (!job.state().equals("FAILED")) {
             return exceptions(id, null).now();
         }

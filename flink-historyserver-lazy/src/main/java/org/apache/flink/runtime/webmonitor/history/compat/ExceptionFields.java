@@ -25,7 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Adds to {@code /exceptions} what Flink has added to it over time. */
+/** Adds the fields that newer UIs read to an older archive's {@code /exceptions}. */
 final class ExceptionFields {
 
     static final String ENTRY = "/exceptions";
@@ -60,7 +60,7 @@ final class ExceptionFields {
 
     static byte[] complete(byte[] entry, JobEntries siblings) throws IOException {
         ExceptionFields fields = new ExceptionFields(entry, siblings);
-        // Siblings are read after the walk, which would take their failures for the entry's.
+        // Other entries are read after the walk, which takes any IOException for bad JSON.
         return JsonCursor.walk(entry, fields::read) ? fields.write() : entry;
     }
 
@@ -127,7 +127,7 @@ final class ExceptionFields {
         }
     }
 
-    /** Gives the history the shape that 1.13 gives it: the root, with the tasks' beneath it. */
+    /** Adds a history in the format of 1.13: the root, with the tasks' as concurrent ones. */
     private void addHistory(int at) throws IOException {
         edits.insert(at, ",\"exceptionHistory\":{\"entries\":[");
         JsonSpan stack = root.fields.get("root-exception");

@@ -37,7 +37,7 @@ import java.util.function.Consumer;
  */
 final class JsonCursor {
 
-    /** Sees the value of each field. What it does not walk itself is skipped. */
+    /** Called at the value of each field. A value that it does not consume is skipped. */
     @FunctionalInterface
     interface FieldVisitor {
         void visit(String field) throws IOException;
@@ -52,7 +52,7 @@ final class JsonCursor {
         this.parser = parser;
     }
 
-    /** Walks an entry, and returns whether it is one JSON value. If not, the walk is void. */
+    /** Walks an entry, and returns whether it is valid JSON. If not, discard the results. */
     static boolean walk(byte[] entry, ThrowingConsumer<JsonCursor, IOException> walker) {
         try (JsonParser parser = Json.FACTORY.createParser(entry)) {
             if (parser.nextToken() == null) {

@@ -30,7 +30,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 /** A piece of JSON text within a larger array, which is not copied. */
 final class JsonSpan {
 
-    /** More than this of a string is never decoded. */
+    /** At most this many bytes of a string are decoded. */
     private static final int LONGEST_TEXT = 256 * 1024;
 
     final byte[] bytes;
@@ -75,7 +75,7 @@ final class JsonSpan {
         }
         int cut = end - 1;
         if (isTooLongToDecode()) {
-            // A space is never a part of an escape or of another character.
+            // Cutting at a space never splits an escape or a multi-byte character.
             cut = start + LONGEST_TEXT;
             while (cut > start + 1 && bytes[cut] != ' ') {
                 cut--;

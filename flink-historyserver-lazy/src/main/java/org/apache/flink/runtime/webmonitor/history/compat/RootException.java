@@ -77,7 +77,7 @@ public final class RootException {
         return StackTraces.exceptionName(stackTrace);
     }
 
-    /** Returns the stack trace, of which no more than the first 256 KiB. */
+    /** Returns the stack trace, truncated to 256 KiB. */
     public String stackTrace() {
         return stackTrace;
     }
@@ -103,11 +103,14 @@ public final class RootException {
         return Optional.ofNullable(origin.get("taskManagerId"));
     }
 
-    /** Keeps the few objects that matter of an entry that may have many thousands. */
+    /** Keeps only the latest failure and its tasks, as an entry may list thousands. */
     private static final class Reader {
         private Map<String, JsonSpan> top = Map.of();
         private Map<String, JsonSpan> latest = Map.of();
-        private final List<Map<String, JsonSpan>> ofTasks = new ArrayList<>();
+        private final List<Map<String, JsonSpan>> concurrent = new ArrayList<>();
+
+        /** Flink 1.x also lists the tasks outside the history, and at times only there. */
+        private final List<Map<String, JsonSpan>> outsideHistory = new ArrayList<>();
 
         void read(JsonCursor cursor) throws IOException {
             top =
@@ -117,7 +120,7 @@ public final class RootException {
                                 if (field.equals("exceptionHistory")) {
                                     cursor.fields(any -> cursor.elements(() -> readLatest(cursor)));
                                 } else if (field.equals("all-exceptions")) {
-                                    readTasks(cursor);
+                                    readTasks(cursor, outsideHistory);
                                 }
                             });
         }
@@ -129,13 +132,14 @@ public final class RootException {
                                 FIELDS,
                                 field -> {
                                     if (field.equals("concurrentExceptions")) {
-                                        readTasks(cursor);
+                                        readTasks(cursor, concurrent);
                                     }
                                 });
             }
         }
 
-        private void readTasks(JsonCursor cursor) throws IOException {
+        private static void readTasks(JsonCursor cursor, List<Map<String, JsonSpan>> ofTasks)
+                throws IOException {
             cursor.elements(
                     () -> {
                         if (ofTasks.size() < Thrower.MAX_TASKS) {
@@ -161,6 +165,8 @@ public final class RootException {
             if (stack == null || !stack.isText()) {
                 return Optional.empty();
             }
+            List<Map<String, JsonSpan>> ofTasks = new ArrayList<>(concurrent);
+            ofTasks.addAll(outsideHistory);
             Map<String, JsonSpan> origin =
                     isPlaced(latest)
                             ? latest

@@ -41,7 +41,7 @@ public final class ServedEntries {
     private static final Set<String> ADDRESSES = Set.of("host", "endpoint");
 
     /**
-     * Returns the entry to serve: the same array if it lacks nothing and hides nothing.
+     * Returns the entry to serve: the same array if nothing is added or masked.
      *
      * @throws IOException only what {@code siblings} throws
      */

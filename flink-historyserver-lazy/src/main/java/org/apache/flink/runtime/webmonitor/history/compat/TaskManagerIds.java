@@ -31,7 +31,7 @@ import java.util.regex.Pattern;
 
 /**
  * Finds the id of the TaskManager at an exception's location, in the job's vertices. They are read
- * when first needed. For one thread.
+ * when first needed. Not thread-safe.
  */
 @Internal
 public final class TaskManagerIds {
@@ -97,7 +97,7 @@ public final class TaskManagerIds {
         return ids;
     }
 
-    /** Takes note of a vertex's {@code /taskmanagers} entry. */
+    /** Adds a vertex's {@code /taskmanagers} entry. */
     public void add(byte[] taskManagers) {
         JsonCursor.rows(
                 taskManagers,

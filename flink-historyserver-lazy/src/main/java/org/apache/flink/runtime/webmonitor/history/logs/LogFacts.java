@@ -35,7 +35,7 @@ import java.util.regex.Pattern;
 
 /**
  * What a job's entries say about where its logs are. The entries may be added in any order, so a
- * pass over an archive and look-ups in a store give the same links. For use by one thread.
+ * pass over an archive and look-ups in a store give the same links. Not thread-safe.
  */
 @Internal
 public final class LogFacts {
@@ -85,7 +85,7 @@ public final class LogFacts {
         return entryName.endsWith("/taskmanagers") && entryName.startsWith("/vertices/");
     }
 
-    /** Takes note of an entry that {@link LogUrlPattern#reads}. */
+    /** Adds an entry that {@link LogUrlPattern#reads}. */
     public void add(String entryName, byte[] entry) throws ArchiveException {
         if (entryName.equals(CLUSTER_CONFIG)) {
             for (JsonNode setting : SETTINGS.read(entryName, entry)) {
@@ -153,7 +153,7 @@ public final class LogFacts {
         return vertexHosts.containsKey(taskManagerId);
     }
 
-    /** A TaskManager that was lost before a restart is in the exception history alone. */
+    /** A TaskManager that was lost before a restart appears only in the exception history. */
     Optional<String> taskManagerHost(String id) {
         return Optional.ofNullable(vertexHosts.getOrDefault(id, exceptionHosts.get(id)));
     }

@@ -129,7 +129,7 @@ public final class LogUrlPattern {
         return Optional.empty();
     }
 
-    /** Returns false if the pattern has stock's placeholders alone, which the ids fill. */
+    /** Returns false if the pattern has only stock's placeholders, which need no archive. */
     public boolean needsJob() {
         return !placeholders.stream().allMatch(Placeholder::isStock);
     }
@@ -145,14 +145,14 @@ public final class LogUrlPattern {
         return url.toString();
     }
 
-    /** Returns the URL, reading those entries that it takes. Blocks as they do. */
+    /** Returns the URL, reading only the entries that the placeholders need. May block. */
     public String url(
             ListRow job, String source, @Nullable String taskManagerId, JobEntries entries)
             throws IOException, NoLogUrlException {
         LogFacts facts = new LogFacts(source);
         readIfNeeded(LogFacts.CLUSTER_CONFIG, taskManagerId, entries, facts);
         readIfNeeded(LogFacts.JOB_CONFIG, taskManagerId, entries, facts);
-        // What reads the exceptions for hosts reads the vertices too, and prefers them.
+        // A host is looked up in the vertices first, and then in the exceptions.
         if (needs(LogFacts.EXCEPTIONS, taskManagerId, facts)) {
             for (ArchiveId vertex : vertices(entries)) {
                 readIfNeeded(

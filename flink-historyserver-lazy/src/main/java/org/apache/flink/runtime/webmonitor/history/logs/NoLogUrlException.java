@@ -18,13 +18,13 @@ package org.apache.flink.runtime.webmonitor.history.logs;
 
 import org.apache.flink.annotation.Internal;
 
-/** There is no link to a log. The message is the reason, and fit for a client. */
+/** There is no link to a log. The message is the reason, and may be shown to a client. */
 @Internal
 public final class NoLogUrlException extends Exception {
     private static final long serialVersionUID = 1L;
 
     public NoLogUrlException(String reason) {
-        // A table may meet this once for each row, so it takes no stack trace.
+        // No stack trace, since a table may throw this for every row.
         super(reason, null, false, false);
     }
 }

@@ -15,7 +15,7 @@
  */
 
 /**
- * Links to logs: URL patterns, and the facts of an archived job that fill them. May use {@code
- * archive} and {@code config}.
+ * Links to logs: URL patterns, and the facts of an archived job that fill them. May use the core
+ * and {@code compat}.
  */
 package org.apache.flink.runtime.webmonitor.history.logs;

@@ -42,7 +42,7 @@ final class FinderPageRoute implements Route {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript");
 
-    /** Archives are other people's text. Even markup that got into the page could do nothing. */
+    /** Archived text is untrusted. Under this policy, injected markup could not run. */
     private static final String POLICY =
             "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'";
 

@@ -79,7 +79,7 @@ async function fill(job, cell, pause) {
     cell.replaceChildren(...lostNote(job, details), ...(job['summary-only'] ? [note('Summary only', reason)] : []));
     cell.append(...(job.state === 'FAILED' ? [failure(job, details)] : []));
   } catch (error) {
-    // 500 is the server's word for a damaged archive.
+    // The server answers 500 for a damaged archive.
     const status = error instanceof api.RequestError ? error.status : 0;
     const isFinal = status === 500 || status === 404;
     const text = `${api.messageOf(error)}${isFinal ? '' : ' This page keeps trying.'}`;

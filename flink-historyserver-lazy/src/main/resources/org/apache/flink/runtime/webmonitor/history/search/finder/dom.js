@@ -48,7 +48,7 @@ export function refill(parent, children) {
 }
 
 /**
- * Unlike `disabled`, this leaves the focus on a button whose last press has used it up.
+ * Unlike `disabled`, this leaves the focus on a button that its own press has disabled.
  *
  * @param {HTMLButtonElement} button
  * @param {boolean} isEnabled

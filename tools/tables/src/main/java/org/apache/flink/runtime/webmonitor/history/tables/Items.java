@@ -89,11 +89,11 @@ final class Items {
         JsonNode origin = root;
         if (TaskManagerFields.address(root).isEmpty()) {
             List<JsonNode> tasks = new ArrayList<>();
+            others.forEach(tasks::add);
             if (index == 0) {
                 // Flink 1.x lists the tasks of the latest failure here too, and at times only here.
                 entry.path("all-exceptions").forEach(tasks::add);
             }
-            others.forEach(tasks::add);
             tasks.removeIf(task -> TaskManagerFields.address(task).isEmpty());
             origin = Thrower.among(tasks, Items::stackTrace, stackTrace(root)).orElse(root);
         }
