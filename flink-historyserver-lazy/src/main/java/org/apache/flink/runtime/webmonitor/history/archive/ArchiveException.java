@@ -19,6 +19,7 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 
 /**
@@ -59,9 +60,11 @@ public final class ArchiveException extends IOException {
         if (cause instanceof ArchiveException) {
             return (ArchiveException) cause;
         }
+        String summary =
+                (cause instanceof FileNotFoundException ? "It is gone or unreadable. " : "")
+                        + "The file system failed: ";
         ArchiveException error =
-                new ArchiveException(
-                        Reason.UNAVAILABLE, "The file system failed: " + Texts.describe(cause));
+                new ArchiveException(Reason.UNAVAILABLE, summary + Texts.describe(cause));
         error.initCause(cause);
         return error;
     }

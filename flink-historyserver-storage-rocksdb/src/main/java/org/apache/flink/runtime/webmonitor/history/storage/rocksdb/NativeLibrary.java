@@ -33,6 +33,9 @@ import java.nio.file.Path;
  */
 final class NativeLibrary {
 
+    /** The deleted file keeps its space while it is mapped, which a smaller volume would miss. */
+    private static final long SMALL_VOLUME = 1024 * Sizing.MB;
+
     private static boolean loaded;
 
     private NativeLibrary() {}
@@ -43,12 +46,13 @@ final class NativeLibrary {
         if (loaded) {
             return;
         }
+        boolean isSmall = folder.resolveSibling("").toFile().getTotalSpace() < SMALL_VOLUME;
         try {
             try {
-                loadThrough(Files.createDirectory(folder));
+                loadThrough(isSmall ? temporaryFolder() : Files.createDirectory(folder));
             } catch (IOException | RuntimeException | UnsatisfiedLinkError e) {
-                // The store's volume may be full, or mounted noexec.
-                loadThrough(Files.createTempDirectory("flink-history-rocksdb"));
+                // Either volume may be full, or mounted noexec.
+                loadThrough(isSmall ? Files.createDirectory(folder) : temporaryFolder());
             }
             RocksDB.loadLibrary();
         } catch (IOException | RuntimeException | LinkageError e) {
@@ -60,6 +64,10 @@ final class NativeLibrary {
                     e);
         }
         loaded = true;
+    }
+
+    private static Path temporaryFolder() throws IOException {
+        return Files.createTempDirectory("flink-history-rocksdb");
     }
 
     private static void loadThrough(Path folder) throws IOException {

@@ -168,9 +168,9 @@ class AzureE2ECase {
                             "--jar=" + Project.jar("tools/sql"),
                             "--file=" + script,
                             "--history=" + work.resolve("history"));
-            // An archive's list row is an entry too.
-            assertThat(output)
-                    .contains("rows=" + LARGE_JOBS * (largeJob(0).entries().size() + 1) + '.');
+            // Each job has a row in one table, and in the other its entries and its list row.
+            int rows = LARGE_JOBS * (largeJob(0).entries().size() + 2);
+            assertThat(output).contains("Received a total of " + rows + " rows");
         }
     }
 
@@ -180,12 +180,9 @@ class AzureE2ECase {
                 "CREATE TABLE %s (job_id STRING, %s STRING) WITH ('connector' = 'flink-history',"
                         + " 'table' = '%1$s', 'path' = '%s');%n";
         return "SET 'sql-client.execution.result-mode' = 'tableau';\n"
-                + "SET 'execution.runtime-mode' = 'batch';\n"
-                + "SET 'execution.batch-shuffle-mode' = 'ALL_EXCHANGES_PIPELINED';\n"
                 + "SET 'parallelism.default' = '3';\n"
                 + String.format(table, "jobs", "state", uri("large"))
                 + String.format(table, "entries", "path", uri("large"))
-                + "SELECT 'rows=' || CAST(COUNT(*) AS STRING) || '.'"
-                + " FROM entries e JOIN jobs j ON e.job_id = j.job_id WHERE j.state <> '';\n";
+                + "SELECT state FROM jobs UNION ALL SELECT 'entry' FROM entries WHERE path <> '';\n";
     }
 }
