@@ -180,7 +180,7 @@ class AzureE2ECase {
                 "CREATE TABLE %s (job_id STRING, %s STRING) WITH ('connector' = 'flink-history',"
                         + " 'table' = '%1$s', 'path' = '%s');%n";
         return "SET 'sql-client.execution.result-mode' = 'tableau';\n"
-                + "SET 'parallelism.default' = '3';\n"
+                + "SET 'parallelism.default' = '2';\n"
                 + String.format(table, "jobs", "state", uri("large"))
                 + String.format(table, "entries", "path", uri("large"))
                 + "SELECT state FROM jobs UNION ALL SELECT 'entry' FROM entries WHERE path <> '';\n";
