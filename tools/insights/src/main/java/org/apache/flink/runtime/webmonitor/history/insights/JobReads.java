@@ -46,7 +46,9 @@ final class JobReads {
     private final class Lanes {
         final SharedPool.Lane background;
         final SharedPool.Lane awaited;
-        final Set<CompletableFuture<?>> open = ConcurrentHashMap.newKeySet();
+
+        /** What fails each unfinished read. A lane that is closed drops its tasks. */
+        final Set<Runnable> aborts = ConcurrentHashMap.newKeySet();
 
         Lanes(ArchiveFolder folder) {
             int threads = server.settings().fetchThreads();
@@ -68,10 +70,7 @@ final class JobReads {
         void close() {
             background.close();
             awaited.close();
-            open.forEach(
-                    read ->
-                            read.completeExceptionally(
-                                    new UnavailableException("The archive folder is gone.")));
+            aborts.forEach(Runnable::run);
         }
     }
 
@@ -105,7 +104,11 @@ final class JobReads {
         }
         Lanes queues = lanes.computeIfAbsent(entry.folder(), Lanes::new);
         CompletableFuture<T> read = new CompletableFuture<>();
-        queues.open.add(read);
+        Runnable abort =
+                () ->
+                        read.completeExceptionally(
+                                new UnavailableException("The archive folder is gone."));
+        queues.aborts.add(abort);
         (isAwaited ? queues.awaited : queues.background)
                 .execute(
                         () -> {
@@ -114,7 +117,7 @@ final class JobReads {
                             } catch (ArchiveException | RuntimeException e) {
                                 read.completeExceptionally(e);
                             } finally {
-                                queues.open.remove(read);
+                                queues.aborts.remove(abort);
                             }
                         });
         return read;
