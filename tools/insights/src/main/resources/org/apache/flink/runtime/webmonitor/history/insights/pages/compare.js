@@ -10,7 +10,9 @@ import { card, facts, link, note, parameter, reportUrl, show, stateTag, table, u
 /**
  * @typedef {import('./insights-page.js').Run} Run
  *
- * @typedef {Record<'duration' | 'parallelism' | 'read-records' | 'write-records' | 'read-bytes' | 'write-bytes', number | null>} Figures
+ * @typedef {Record<
+ *   'duration' | 'parallelism' | 'read-records' | 'write-records' | 'read-bytes' | 'write-bytes', number | null
+ * >} Figures
  *
  * @typedef {{name: string, change: string, 'duration-change': number, base: Figures | null, job: Figures | null}} Vertex
  *
@@ -34,22 +36,34 @@ function bytes(count) {
  * @param {(value: number) => string} format
  */
 function change(vertex, field, format) {
-  const [before, now] = [vertex.base?.[field], vertex.job?.[field]].map((value) => (typeof value === 'number' ? format(value) : '–'));
+  const [before, now] = [vertex.base?.[field], vertex.job?.[field]].map((value) =>
+    typeof value === 'number' ? format(value) : '–',
+  );
   return before === now ? element('span', { class: 'muted' }, `${now}`) : element('span', {}, `${before} → ${now}`);
 }
 
 /** @param {number} millis */
 const difference = (millis) =>
-  element('strong', { class: millis > 0 ? 'worse' : 'better' }, millis ? `${millis > 0 ? '+' : '−'}${duration(Math.abs(millis))}` : '');
+  element(
+    'strong',
+    { class: millis > 0 ? 'worse' : 'better' },
+    millis ? `${millis > 0 ? '+' : '−'}${duration(Math.abs(millis))}` : '',
+  );
 
 /**
  * @param {string} title
  * @param {Run} run
  * @param {Node | string} more
  */
-const runCard = (title, run, more) => card(title,
-  element('p', {}, link(reportUrl(run.jid), run.name), ' ', stateTag(run.state)),
-  facts([['Ended', dateTime(run['end-time'])], ['Duration', element('span', {}, `${duration(run.duration ?? -1)} `, more)]]));
+const runCard = (title, run, more) =>
+  card(
+    title,
+    element('p', {}, link(reportUrl(run.jid), run.name), ' ', stateTag(run.state)),
+    facts([
+      ['Ended', dateTime(run['end-time'])],
+      ['Duration', element('span', {}, `${duration(run.duration ?? -1)} `, more)],
+    ]),
+  );
 
 /** @param {Comparison} comparison */
 function vertices(comparison) {
@@ -57,16 +71,30 @@ function vertices(comparison) {
   const pair = (/** @type {Node} */ read, /** @type {Node} */ written) =>
     element('div', {}, element('div', {}, 'in ', read), element('div', {}, 'out ', written));
   const rows = comparison.vertices.map((vertex) => [
-    element('div', { class: 'clamped', title: vertex.name },
-      vertex.change === 'matched' ? '' : element('span', { class: 'tag', 'data-state': 'FINDING' }, vertex.change), vertex.name),
-    element('div', { class: 'durations' }, change(vertex, 'duration', duration), ' ', difference(vertex['duration-change']),
-      track('BASE', 0, vertex.base?.duration ?? 0, longest), track('FINISHED', 0, vertex.job?.duration ?? 0, longest)),
+    element(
+      'div',
+      { class: 'clamped', title: vertex.name },
+      vertex.change === 'matched' ? '' : element('span', { class: 'tag', 'data-state': 'FINDING' }, vertex.change),
+      vertex.name,
+    ),
+    element(
+      'div',
+      { class: 'durations' },
+      change(vertex, 'duration', duration),
+      ' ',
+      difference(vertex['duration-change']),
+      track('BASE', 0, vertex.base?.duration ?? 0, longest),
+      track('FINISHED', 0, vertex.job?.duration ?? 0, longest),
+    ),
     pair(change(vertex, 'read-records', compact), change(vertex, 'write-records', compact)),
     pair(change(vertex, 'read-bytes', bytes), change(vertex, 'write-bytes', bytes)),
     change(vertex, 'parallelism', String),
   ]);
-  return card('Vertices', note(`The plan is ${comparison['same-plan'] ? 'the same' : 'different'}. The largest change of duration is first.`),
-    table(['Vertex', 'Duration', 'Records', 'Bytes', 'Parallelism'], rows));
+  return card(
+    'Vertices',
+    note(`The plan is ${comparison['same-plan'] ? 'the same' : 'different'}. The largest change of duration is first.`),
+    table(['Vertex', 'Duration', 'Records', 'Bytes', 'Parallelism'], rows),
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -75,9 +103,11 @@ function options(comparison) {
     text === null ? element('span', { class: 'muted' }, 'not set') : element('code', { class: 'value' }, text);
   const rows = comparison.config.map((option) => [element('code', {}, option.key), value(option.base), value(option.job)]);
   const ignored = comparison['ignored-keys'];
-  return card('Configuration',
+  return card(
+    'Configuration',
     rows.length ? table(['Key', 'Base', 'This run'], rows) : element('p', {}, 'No option differs.'),
-    ignored ? note(`Left out: ${counted(ignored, 'key')} whose ids, addresses or dates change in every run.`) : '');
+    ignored ? note(`Left out: ${counted(ignored, 'key')} whose ids, addresses or dates change in every run.`) : '',
+  );
 }
 
 /** @param {Comparison} comparison */

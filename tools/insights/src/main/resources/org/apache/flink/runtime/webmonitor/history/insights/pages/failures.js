@@ -7,7 +7,20 @@ import { element } from './dom.js';
 import { counted, dateTime, number } from './format.js';
 import { axis, columnChart, track } from './insights-charts.js';
 import {
-  card, connectForm, facts, link, listRequest, note, paging, parameter, reportUrl, search, show, showError, table, urlOf,
+  card,
+  connectForm,
+  facts,
+  link,
+  listRequest,
+  note,
+  paging,
+  parameter,
+  reportUrl,
+  search,
+  show,
+  showError,
+  table,
+  urlOf,
 } from './insights-page.js';
 
 /**
@@ -40,8 +53,9 @@ function cause(signature) {
  * @param {number} most
  */
 function counts(names, counts, total, most) {
-  const shown = names.slice(0, most).map((name, index) =>
-    element('span', { class: 'chip' }, name, ` × ${number(counts[index]?.count ?? 0)}`));
+  const shown = names
+    .slice(0, most)
+    .map((name, index) => element('span', { class: 'chip' }, name, ` × ${number(counts[index]?.count ?? 0)}`));
   const more = total > shown.length ? `and ${number(total - shown.length)} more` : '';
   return total ? element('span', {}, ...shown, more) : null;
 }
@@ -55,7 +69,15 @@ function groupFacts(group, most) {
   return facts([
     ['First', dateTime(group['first-seen'])],
     ['Last', link(reportUrl(group['latest-job']), dateTime(group['last-seen']))],
-    ['Hosts', counts(group.hosts.map(({ host }) => host), group.hosts, group['total-hosts'], most)],
+    [
+      'Hosts',
+      counts(
+        group.hosts.map(({ host }) => host),
+        group.hosts,
+        group['total-hosts'],
+        most,
+      ),
+    ],
     ['Pipelines', counts(pipelines, group.pipelines, group['total-pipelines'], most)],
   ]);
 }
@@ -68,23 +90,48 @@ function groupFacts(group, most) {
  */
 function trend(size, group, from, to) {
   const step = (to - from) / group.trend.length;
-  return columnChart(size, `Failures from ${dateTime(from)} to ${dateTime(to)}`, group.trend.map((value, index) =>
-    ({ value, state: 'FAILED', label: `${counted(value, 'failure')} from ${dateTime(from + index * step)}` })));
+  return columnChart(
+    size,
+    `Failures from ${dateTime(from)} to ${dateTime(to)}`,
+    group.trend.map((value, index) => ({
+      value,
+      state: 'FAILED',
+      label: `${counted(value, 'failure')} from ${dateTime(from + index * step)}`,
+    })),
+  );
 }
 
 /** @param {{groups: Group[], total: number, failures: number, 'trend-from': number, 'trend-to': number}} answer */
 function renderGroups(answer) {
-  const rows = answer.groups.map((group) => element('li', { class: 'group' },
-    element('div', { class: 'amount' }, element('strong', {}, number(group.count)), track('FAILED', 0, group.count, answer.failures)),
-    element('div', {},
-      element('p', { class: 'cause' }, link(urlOf(FILE, { id: group.id, ...search() }), ...cause(group.signature))),
-      groupFacts(group, 3)),
-    trend('small', group, answer['trend-from'], answer['trend-to'])));
+  const rows = answer.groups.map((group) =>
+    element(
+      'li',
+      { class: 'group' },
+      element(
+        'div',
+        { class: 'amount' },
+        element('strong', {}, number(group.count)),
+        track('FAILED', 0, group.count, answer.failures),
+      ),
+      element(
+        'div',
+        {},
+        element('p', { class: 'cause' }, link(urlOf(FILE, { id: group.id, ...search() }), ...cause(group.signature))),
+        groupFacts(group, 3),
+      ),
+      trend('small', group, answer['trend-from'], answer['trend-to']),
+    ),
+  );
   const title = `${counted(answer.failures, 'failed job')}, ${counted(answer.total, 'cause')}`;
   return [
     element('h1', { class: 'unseen' }, 'Failures'),
     parameter('pipeline')
-      ? element('p', { class: 'notice' }, 'These are the failures of one pipeline. ', link(urlOf(FILE, { ...search(), pipeline: '' }), 'Show all'))
+      ? element(
+          'p',
+          { class: 'notice' },
+          'These are the failures of one pipeline. ',
+          link(urlOf(FILE, { ...search(), pipeline: '' }), 'Show all'),
+        )
       : element('p', {}),
     answer.total
       ? card(title, element('ol', { class: 'groups' }, ...rows), ...paging(FILE, answer.total, PAGE_SIZE))
@@ -103,12 +150,15 @@ function renderGroup(group) {
     job.host ?? '–',
   ]);
   return [
-    element('section', { class: 'card' },
+    element(
+      'section',
+      { class: 'card' },
       link(urlOf(FILE, search()), '‹ All causes'),
       element('h1', { class: 'cause' }, ...cause(group.signature)),
       groupFacts(group, 20),
       trend('large', group, group['first-seen'], group['last-seen']),
-      axis(dateTime(group['first-seen']), dateTime(group['last-seen']))),
+      axis(dateTime(group['first-seen']), dateTime(group['last-seen'])),
+    ),
     card(counted(group.total, 'job'), table(['Job', 'Ended', 'Host'], rows), ...paging(FILE, group.total, PAGE_SIZE)),
   ];
 }

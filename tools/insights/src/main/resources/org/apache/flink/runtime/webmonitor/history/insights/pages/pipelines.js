@@ -6,7 +6,20 @@ import { element } from './dom.js';
 import { capitalized, counted, dateTime, duration, number } from './format.js';
 import { axis, columnChart } from './insights-charts.js';
 import {
-  card, connectForm, facts, link, listRequest, note, paging, parameter, reportUrl, search, show, stateTag, table, urlOf,
+  card,
+  connectForm,
+  facts,
+  link,
+  listRequest,
+  note,
+  paging,
+  parameter,
+  reportUrl,
+  search,
+  show,
+  stateTag,
+  table,
+  urlOf,
 } from './insights-page.js';
 
 /**
@@ -24,8 +37,17 @@ const PAGE_SIZE = 50;
 function renderPipelines(answer) {
   const rows = answer.pipelines.map((pipeline) => [
     element('div', {}, link(urlOf(FILE, { id: pipeline.id, ...search() }), pipeline.name || '(no name)'), note(pipeline.source)),
-    columnChart('small', 'The durations of the latest runs', pipeline.recent.map((run) =>
-      ({ value: run.duration + 1, state: run.state, label: `${capitalized(run.state)}, ${duration(run.duration)}` })).reverse()),
+    columnChart(
+      'small',
+      'The durations of the latest runs',
+      pipeline.recent
+        .map((run) => ({
+          value: run.duration + 1,
+          state: run.state,
+          label: `${capitalized(run.state)}, ${duration(run.duration)}`,
+        }))
+        .reverse(),
+    ),
     number(pipeline.runs),
     pipeline.failed ? element('span', { class: 'worse' }, number(pipeline.failed)) : '0',
     element('span', {}, stateTag(pipeline.recent[0]?.state ?? ''), ` ${dateTime(pipeline['last-seen'])}`),
@@ -33,8 +55,11 @@ function renderPipelines(answer) {
   return [
     element('h1', { class: 'unseen' }, 'Pipelines'),
     answer.total
-      ? card(counted(answer.total, 'pipeline'), table(['Pipeline', 'Latest runs', 'Runs', 'Failed', 'Last run'], rows),
-        ...paging(FILE, answer.total, PAGE_SIZE))
+      ? card(
+          counted(answer.total, 'pipeline'),
+          table(['Pipeline', 'Latest runs', 'Runs', 'Failed', 'Last run'], rows),
+          ...paging(FILE, answer.total, PAGE_SIZE),
+        )
       : card('No job matches'),
   ];
 }
@@ -66,14 +91,25 @@ function renderRuns(pipeline) {
   ]);
   const failed = link(urlOf('failures.html', { ...search(), pipeline: pipeline.id }), number(pipeline.failed));
   return [
-    element('section', { class: 'card' },
+    element(
+      'section',
+      { class: 'card' },
       link(urlOf(FILE, search()), '‹ All pipelines'),
       element('h1', {}, pipeline.name),
-      facts([['Source', pipeline.source], ['Runs', number(pipeline.runs)], ['Failed', pipeline.failed ? failed : '0']]),
+      facts([
+        ['Source', pipeline.source],
+        ['Runs', number(pipeline.runs)],
+        ['Failed', pipeline.failed ? failed : '0'],
+      ]),
       axis(`Duration, up to ${duration(longest)}`, '◆ plan changed\u2003● options changed'),
       columnChart('large', 'The duration of each run', oldestFirst.map(columnOf)),
-      axis(dateTime(oldestFirst[0]?.['end-time'] ?? 0), dateTime(pipeline.jobs[0]?.['end-time'] ?? 0))),
-    card('Runs', table(['Job', 'State', 'Ended', 'Duration', 'Since the run before'], rows), ...paging(FILE, pipeline.runs, PAGE_SIZE)),
+      axis(dateTime(oldestFirst[0]?.['end-time'] ?? 0), dateTime(pipeline.jobs[0]?.['end-time'] ?? 0)),
+    ),
+    card(
+      'Runs',
+      table(['Job', 'State', 'Ended', 'Duration', 'Since the run before'], rows),
+      ...paging(FILE, pipeline.runs, PAGE_SIZE),
+    ),
   ];
 }
 

@@ -23,7 +23,8 @@ import { featureLinks } from './links.js';
  *   findings: {rule: string, 'vertex-id': string | null, message: string, advice: string}[],
  *   'not-checked': {rule: string, reason: string}[],
  *   restore: RestorePoint & {'state-backend'?: string | null, earlier?: RestorePoint},
- *   vertices: {id: string, name: string, status: string, parallelism: number, 'start-time': number | null, duration: number | null}[]
+ *   vertices: {id: string, name: string, status: string, parallelism: number,
+ *     'start-time': number | null, duration: number | null}[]
  * }} Report
  */
 
@@ -46,7 +47,9 @@ const inFlink = (report, tab) => `../#/job/completed/${report.jid}/${tab}`;
 /** @param {Report} report */
 function summary(report) {
   const base = report['last-good-run'];
-  return element('section', { class: 'card' },
+  return element(
+    'section',
+    { class: 'card' },
     element('div', { class: 'title' }, element('h1', {}, report.name), stateTag(report.lost ? 'LOST' : report.state)),
     facts([
       ['Started', dateTime(report['start-time'])],
@@ -56,42 +59,74 @@ function summary(report) {
       ['Pipeline', link(urlOf('pipelines.html', { id: report.pipeline }), report['pipeline-name'])],
       ['Job id', element('code', {}, report.jid)],
     ]),
-    element('p', { class: 'links' },
-      link(inFlink(report, 'overview'), 'Open in Flink\'s UI'),
+    element(
+      'p',
+      { class: 'links' },
+      link(inFlink(report, 'overview'), "Open in Flink's UI"),
       base ? link(urlOf('compare.html', { job: report.jid, base }), 'Compare with the last good run') : '',
-      ...featureLinks('job-link', report.jid).filter((other) => other.pathname !== location.pathname)),
-    report['summary-only'] ? note('Retention has left only a summary of this job.') : '');
+      ...featureLinks('job-link', report.jid).filter((other) => other.pathname !== location.pathname),
+    ),
+    report['summary-only'] ? note('Retention has left only a summary of this job.') : '',
+  );
 }
 
 /** @param {Report} report */
 function ending(report) {
   const { failure } = report;
   if (report.lost) {
-    return [card('Why it ended', element('p', { class: 'verdict' },
-      'Its cluster stopped without writing an archive, as after a kill or the loss of its machine. The end of the JobManager\'s log may say why.'))];
+    return [
+      card(
+        'Why it ended',
+        element(
+          'p',
+          { class: 'verdict' },
+          'Its cluster stopped without writing an archive, as after a kill or the loss of its machine. ' +
+            "The end of the JobManager's log may say why.",
+        ),
+      ),
+    ];
   }
   if (!failure) {
     return report.state === 'FAILED' ? [card('Why it failed', note('The archive names no exception.'))] : [];
   }
-  return [card('Why it failed',
-    element('p', { class: 'verdict cause' }, failure.cause),
-    facts([['Task', failure.task], ['Host', failure.host]]),
-    element('p', { class: 'links' },
-      link(urlOf('failures.html', { id: failure.id }), 'Jobs with this cause'),
-      link(inFlink(report, 'exceptions'), 'Exception history')),
-    element('details', {}, element('summary', {}, 'Stack trace'), element('pre', { tabindex: '0' }, failure.stacktrace)))];
+  return [
+    card(
+      'Why it failed',
+      element('p', { class: 'verdict cause' }, failure.cause),
+      facts([
+        ['Task', failure.task],
+        ['Host', failure.host],
+      ]),
+      element(
+        'p',
+        { class: 'links' },
+        link(urlOf('failures.html', { id: failure.id }), 'Jobs with this cause'),
+        link(inFlink(report, 'exceptions'), 'Exception history'),
+      ),
+      element('details', {}, element('summary', {}, 'Stack trace'), element('pre', { tabindex: '0' }, failure.stacktrace)),
+    ),
+  ];
 }
 
 /** @param {Report} report */
 function findings(report) {
-  const found = report.findings.map((finding) => element('li', { class: 'finding', 'data-rule': finding.rule },
-    element('h3', {}, RULES[finding.rule] ?? finding.rule),
-    element('p', {}, finding.message),
-    note(element('strong', {}, 'Try: '), finding.advice),
-    finding['vertex-id'] ? link(inFlink(report, `overview/${encodeURIComponent(finding['vertex-id'])}/subtasks`), 'Open the vertex') : ''));
-  return card('Findings',
+  const found = report.findings.map((finding) =>
+    element(
+      'li',
+      { class: 'finding', 'data-rule': finding.rule },
+      element('h3', {}, RULES[finding.rule] ?? finding.rule),
+      element('p', {}, finding.message),
+      note(element('strong', {}, 'Try: '), finding.advice),
+      finding['vertex-id']
+        ? link(inFlink(report, `overview/${encodeURIComponent(finding['vertex-id'])}/subtasks`), 'Open the vertex')
+        : '',
+    ),
+  );
+  return card(
+    'Findings',
     found.length ? element('ul', { class: 'findings' }, ...found) : element('p', {}, 'The rules found nothing.'),
-    ...report['not-checked'].map(({ rule, reason }) => note(`${RULES[rule] ?? rule} was not checked. ${reason}`)));
+    ...report['not-checked'].map(({ rule, reason }) => note(`${RULES[rule] ?? rule} was not checked. ${reason}`)),
+  );
 }
 
 /** @param {string} command */
@@ -113,11 +148,20 @@ function copyable(command) {
 
 /** @param {RestorePoint} point */
 function restorePoint(point) {
-  const [status, text] = point.exists ? ['EXISTS', 'Exists'] : point.exists === false ? ['FAILED', 'Gone'] : ['UNKNOWN', 'Not checked'];
+  const [status, text] = point.exists
+    ? ['EXISTS', 'Exists']
+    : point.exists === false
+      ? ['FAILED', 'Gone']
+      : ['UNKNOWN', 'Not checked'];
   const name = `${point.type === 'savepoint' ? 'Savepoint' : 'Checkpoint'} ${point.id}`;
   return [
-    element('p', {}, element('strong', {}, name), point.time ? ` of ${dateTime(point.time)} ` : ' ',
-      element('span', { class: 'tag', 'data-state': status }, text)),
+    element(
+      'p',
+      {},
+      element('strong', {}, name),
+      point.time ? ` of ${dateTime(point.time)} ` : ' ',
+      element('span', { class: 'tag', 'data-state': status }, text),
+    ),
     point.exists === false ? element('p', {}, element('code', {}, point.path ?? '')) : copyable(point.command),
     point.reason ? note(point.reason) : '',
   ];
@@ -128,21 +172,31 @@ function restoring(restore) {
   if (!restore.path) {
     return card('Restore from', note(restore.reason ?? ''));
   }
-  return card('Restore from', ...restorePoint(restore), ...restore.earlier ? restorePoint(restore.earlier) : [],
-    facts([['State backend', restore['state-backend'] ?? null]]));
+  return card(
+    'Restore from',
+    ...restorePoint(restore),
+    ...(restore.earlier ? restorePoint(restore.earlier) : []),
+    facts([['State backend', restore['state-backend'] ?? null]]),
+  );
 }
 
 /** @param {Report} report */
 function logs(report) {
   /** @type {[string, Log | undefined][]} */
-  const all = [['Log of the TaskManager that threw', report['taskmanager-log']], ['JobManager log', report['jobmanager-log']]];
-  return card('Logs', ...all.map(([title, log]) => {
-    if (!log?.url) {
-      return log ? note(`${title}: ${log.error}`) : '';
-    }
-    const href = /^https?:/i.test(log.url) ? log.url : `../${log.url}`;
-    return element('p', {}, element('a', { href, rel: 'noopener noreferrer' }, title));
-  }));
+  const all = [
+    ['Log of the TaskManager that threw', report['taskmanager-log']],
+    ['JobManager log', report['jobmanager-log']],
+  ];
+  return card(
+    'Logs',
+    ...all.map(([title, log]) => {
+      if (!log?.url) {
+        return log ? note(`${title}: ${log.error}`) : '';
+      }
+      const href = /^https?:/i.test(log.url) ? log.url : `../${log.url}`;
+      return element('p', {}, element('a', { href, rel: 'noopener noreferrer' }, title));
+    }),
+  );
 }
 
 /** @param {Report} report */
@@ -151,13 +205,27 @@ function timeline(report) {
   const rows = report.vertices.map((vertex) => {
     const rules = report.findings.filter((finding) => finding['vertex-id'] === vertex.id).map(({ rule }) => RULES[rule] ?? rule);
     const start = vertex['start-time'];
-    return element('li', {},
-      element('div', { class: 'vertex', title: `${vertex.name}\nParallelism ${number(vertex.parallelism)}` },
-        ...rules.map((rule) => element('span', { class: 'tag', 'data-state': 'FINDING' }, rule)), vertex.name),
-      start ? track(vertex.status, start - report['start-time'], vertex.duration ?? 0, whole) : element('div', { class: 'track' }),
-      element('span', { class: 'muted' }, start ? duration(vertex.duration ?? -1) : 'not run'));
+    return element(
+      'li',
+      {},
+      element(
+        'div',
+        { class: 'vertex', title: `${vertex.name}\nParallelism ${number(vertex.parallelism)}` },
+        ...rules.map((rule) => element('span', { class: 'tag', 'data-state': 'FINDING' }, rule)),
+        vertex.name,
+      ),
+      start
+        ? track(vertex.status, start - report['start-time'], vertex.duration ?? 0, whole)
+        : element('div', { class: 'track' }),
+      element('span', { class: 'muted' }, start ? duration(vertex.duration ?? -1) : 'not run'),
+    );
   });
-  const scale = element('li', { 'aria-hidden': 'true' }, element('div', {}), axis('0', duration(Math.round(whole / 2)), duration(whole)));
+  const scale = element(
+    'li',
+    { 'aria-hidden': 'true' },
+    element('div', {}),
+    axis('0', duration(Math.round(whole / 2)), duration(whole)),
+  );
   return rows.length ? [card('Timeline', element('ol', { class: 'timeline' }, ...rows, scale))] : [];
 }
 
@@ -166,9 +234,12 @@ function render(report) {
   document.title = `${report.name} · ${document.title}`;
   return [
     summary(report),
-    element('div', { class: 'halves' },
+    element(
+      'div',
+      { class: 'halves' },
       element('div', {}, ...ending(report), findings(report)),
-      element('div', {}, restoring(report.restore), logs(report))),
+      element('div', {}, restoring(report.restore), logs(report)),
+    ),
     ...timeline(report),
   ];
 }
