@@ -19,6 +19,8 @@ package org.apache.flink.runtime.webmonitor.history.cli;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -43,7 +45,7 @@ final class CsvWriter implements RowWriter {
     }
 
     @Override
-    public void write(Object... row) throws IOException {
+    public void write(@Nullable Object... row) throws IOException {
         for (int i = 0; i < row.length; i++) {
             if (row[i] instanceof String && AT_START.matcher((String) row[i]).lookingAt()) {
                 printer.print("'" + row[i]);

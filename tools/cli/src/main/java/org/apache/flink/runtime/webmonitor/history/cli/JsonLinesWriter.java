@@ -21,6 +21,8 @@ import org.apache.flink.runtime.webmonitor.history.tables.Column;
 
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.core.JsonGenerator;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -40,7 +42,7 @@ final class JsonLinesWriter implements RowWriter {
     }
 
     @Override
-    public void write(Object... row) throws IOException {
+    public void write(@Nullable Object... row) throws IOException {
         json.writeStartObject();
         for (int i = 0; i < row.length; i++) {
             Heading heading = headings.get(i);

@@ -171,36 +171,36 @@ final class LogsCommand extends Subcommand {
         folders.keySet().stream()
                 .filter(file -> ArchiveSelection.isNamed(file, id))
                 .forEach(files::add);
-        return (files.isEmpty() ? folders.keySet() : files)
-                .stream()
-                        .flatMap(
-                                file ->
-                                        rowOf(file, limits, !files.isEmpty())
-                                                .map(
-                                                        row ->
-                                                                Map.entry(
-                                                                        new ArchiveDirectory(
-                                                                                folders.get(file)),
-                                                                        row))
-                                                .stream())
-                        .filter(
-                                run ->
-                                        id.equals(run.getValue().id())
-                                                || id.equals(
-                                                        run.getValue()
-                                                                .id()
-                                                                .runId(run.getValue().startTime())))
-                        .max(
-                                Map.Entry.comparingByValue(
-                                        Comparator.comparingLong(ListRow::startTime)
-                                                .thenComparingLong(ListRow::endTime)))
-                        .orElseThrow(
-                                () ->
-                                        new CommandException(
-                                                ExitCode.NOT_FOUND,
-                                                "There is no archive or snapshot of the job "
-                                                        + id
-                                                        + '.'));
+        List<Map.Entry<ArchiveDirectory, ListRow>> runs = new ArrayList<>();
+        folders.forEach(
+                (file, folder) -> {
+                    if (files.isEmpty() || files.contains(file)) {
+                        rowOf(file, limits, !files.isEmpty())
+                                .ifPresent(
+                                        row ->
+                                                runs.add(
+                                                        Map.entry(
+                                                                new ArchiveDirectory(folder),
+                                                                row)));
+                    }
+                });
+        return runs.stream()
+                .filter(
+                        run ->
+                                id.equals(run.getValue().id())
+                                        || id.equals(
+                                                run.getValue()
+                                                        .id()
+                                                        .runId(run.getValue().startTime())))
+                .max(
+                        Map.Entry.comparingByValue(
+                                Comparator.comparingLong(ListRow::startTime)
+                                        .thenComparingLong(ListRow::endTime)))
+                .orElseThrow(
+                        () ->
+                                new CommandException(
+                                        ExitCode.NOT_FOUND,
+                                        "There is no archive or snapshot of the job " + id + '.'));
     }
 
     private Optional<ListRow> rowOf(

@@ -16,12 +16,14 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 
 /** Writes rows in one {@link Format}. */
 interface RowWriter {
     /** Writes a row, with a value or null for each heading. */
-    void write(Object... row) throws IOException;
+    void write(@Nullable Object... row) throws IOException;
 
     /** Writes what has been held back. */
     default void finish() throws IOException {}

@@ -18,6 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.cli;
 
 import org.apache.flink.runtime.webmonitor.history.tables.Column;
 
+import javax.annotation.Nullable;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -48,7 +50,7 @@ final class TableWriter implements RowWriter {
     }
 
     @Override
-    public void write(Object... row) throws IOException {
+    public void write(@Nullable Object... row) throws IOException {
         String[] cells = new String[row.length];
         for (int i = 0; i < row.length; i++) {
             Heading heading = headings.get(i);

@@ -40,10 +40,17 @@ final class Digest {
     /** The parts, and what of an archive each needs. */
     enum Part {
         /** The signature, the cause and the host. */
-        FAILURE,
-        PLAN,
+        FAILURE(1),
+        PLAN(2),
         /** The plan's hash and the configuration's, which is near the archive's end. */
-        PLAN_AND_OPTIONS;
+        PLAN_AND_OPTIONS(4);
+
+        /** Its flag in a digest, which is stored. */
+        final int bit;
+
+        Part(int bit) {
+            this.bit = bit;
+        }
 
         Set<Job.Part> needs() {
             return this == FAILURE
@@ -97,16 +104,15 @@ final class Digest {
 
     /** Returns one part of a job whose entries were masked. */
     static Digest of(Job job, Part part) {
-        int bit = 1 << part.ordinal();
         if (part != Part.FAILURE) {
             long options = part == Part.PLAN ? 0 : job.configuration().fingerprint();
             return new Digest(
-                    bit | 1 << Part.PLAN.ordinal(), 0, "", "", "", Plans.fingerprint(job), options);
+                    part.bit | Part.PLAN.bit, 0, "", "", "", Plans.fingerprint(job), options);
         }
         Signature signature = Signature.of(job.failure());
         String cause = job.failure().map(RootException::cause).orElse(signature.pattern());
         return new Digest(
-                bit,
+                part.bit,
                 signature.id(),
                 cut(signature.pattern()),
                 cut(cause),
@@ -120,7 +126,7 @@ final class Digest {
     }
 
     boolean has(Part part) {
-        return (parts & 1 << part.ordinal()) != 0;
+        return (parts & part.bit) != 0;
     }
 
     /** Returns the parts of both. */
