@@ -40,9 +40,11 @@ final class JobManagerLog {
                     "Job ([0-9a-f]{32}) reached terminal state (FINISHED|FAILED|CANCELED)\\.");
 
     private final Jobs jobs;
+    private final Runnable onRestAddress;
     @Nullable private volatile InetSocketAddress restAddress;
 
-    JobManagerLog(Jobs jobs) {
+    JobManagerLog(Jobs jobs, Runnable onRestAddress) {
+        this.onRestAddress = onRestAddress;
         this.jobs = jobs;
     }
 
@@ -55,6 +57,7 @@ final class JobManagerLog {
             restAddress =
                     InetSocketAddress.createUnresolved(
                             rest.group(1), Integer.parseInt(rest.group(2)));
+            onRestAddress.run();
         }
         for (Matcher ended = ENDED.matcher(text); ended.find(); ) {
             int line = text.lastIndexOf('\n', ended.start()) + 1;

@@ -47,6 +47,7 @@ final class Recorder {
     private final ProcessName process;
     private final Store store;
     private final Jobs jobs = new Jobs(Clock.systemUTC());
+    private final JobManagerLog facts;
     private final Worker logWorker;
     @Nullable private final Worker snapshotWorker;
 
@@ -55,7 +56,7 @@ final class Recorder {
         this.process = process;
         Clock clock = Clock.systemUTC();
         store = new Store(settings.folder, settings.interval.multipliedBy(3), clock);
-        JobManagerLog facts = new JobManagerLog(jobs);
+        facts = new JobManagerLog(jobs, this::wakeSnapshots);
         SpanWriter spans = new SpanWriter(store, process, jobs);
         LogShipper shipper =
                 new LogShipper(
@@ -103,21 +104,28 @@ final class Recorder {
     }
 
     void jobMetricAdded(String jobId) {
-        if (jobs.enter(jobId) && process.isJobManager) {
-            wake();
+        if (jobs.enter(jobId) && snapshotWorker != null) {
+            if (facts.restAddress().isEmpty()) {
+                logWorker.wake();
+            }
+            wakeSnapshots();
         }
     }
 
     void jobMetricRemoved(String jobId) {
         // An application's REST endpoint closes moments after its job has ended.
-        if (jobs.leave(jobId) && process.isJobManager) {
-            wake();
+        if (jobs.leave(jobId)) {
+            wakeSnapshots();
         }
     }
 
     /** Starts the next pass at once. */
     void wake() {
         logWorker.wake();
+        wakeSnapshots();
+    }
+
+    private void wakeSnapshots() {
         if (snapshotWorker != null) {
             snapshotWorker.wake();
         }
@@ -130,7 +138,8 @@ final class Recorder {
     private void stop() {
         long start = System.nanoTime();
         try {
-            wake();
+            // Flink's hooks start beside this one, and have done so by the end of this pass.
+            logWorker.awaitPass(start + FLINK_STOP_LIMIT.toNanos());
             for (Thread thread : Thread.getAllStackTraces().keySet()) {
                 if (thread.getName().endsWith(" shutdown hook")) {
                     TimeUnit.NANOSECONDS.timedJoin(

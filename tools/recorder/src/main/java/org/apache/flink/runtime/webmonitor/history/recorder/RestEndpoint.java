@@ -51,13 +51,22 @@ final class RestEndpoint {
 
     private static final int TIMEOUT_MILLIS = 5_000;
 
+    /** There the entry point chooses the address and the port, and sets them in memory only. */
+    private static final boolean IS_ON_YARN =
+            System.getenv("CONTAINER_ID") != null && System.getenv("NM_HOST") != null;
+
     private final Configuration flink;
+    private final boolean usesTls;
+    private final String configuredPorts;
     private final Supplier<Optional<InetSocketAddress>> loggedAddress;
     @Nullable private SSLSocketFactory tls;
 
     RestEndpoint(Configuration flink, Supplier<Optional<InetSocketAddress>> loggedAddress) {
         this.flink = flink;
         this.loggedAddress = loggedAddress;
+        // Read once, because Flink logs a line each time that it falls back on another key.
+        usesTls = SecurityOptions.isRestSSLEnabled(flink);
+        configuredPorts = IS_ON_YARN ? "" : flink.get(RestOptions.BIND_PORT).trim();
     }
 
     /**
@@ -66,7 +75,6 @@ final class RestEndpoint {
      * @throws IOException if the endpoint does not answer
      */
     Optional<byte[]> get(String path) throws IOException {
-        boolean usesTls = SecurityOptions.isRestSSLEnabled(flink);
         InetSocketAddress address = address();
         URL url =
                 new URL(
@@ -103,17 +111,14 @@ final class RestEndpoint {
 
     private InetSocketAddress address() throws IOException {
         Optional<InetSocketAddress> logged = loggedAddress.get();
-        String ports = flink.get(RestOptions.BIND_PORT).trim();
-        boolean isOnYarn =
-                System.getenv("CONTAINER_ID") != null
-                        && !flink.containsKey(RestOptions.BIND_PORT.key());
-        if (logged.isEmpty() && (isOnYarn || !ports.matches("[1-9][0-9]{0,4}"))) {
+        if (logged.isEmpty() && !configuredPorts.matches("[1-9][0-9]{0,4}")) {
             throw new IOException("Its port is neither fixed by rest.bind-port nor in the log.");
         }
-        int port = logged.map(InetSocketAddress::getPort).orElseGet(() -> Integer.parseInt(ports));
-        // YARN sets the address in memory only. Elsewhere none means all of this machine's.
+        int port =
+                logged.map(InetSocketAddress::getPort)
+                        .orElseGet(() -> Integer.parseInt(configuredPorts));
         Optional<String> host =
-                System.getenv("CONTAINER_ID") != null && logged.isPresent()
+                IS_ON_YARN
                         ? logged.map(InetSocketAddress::getHostString)
                         : flink.getOptional(RestOptions.BIND_ADDRESS);
         InetAddress bound = InetAddress.getByName(host.orElse(null));

@@ -55,7 +55,7 @@ final class SnapshotFiles {
         this.cluster = cluster;
     }
 
-    void write(JobEntries entries, String state, long endTime, long now, long interval)
+    void write(RunEntries entries, String state, long endTime, long now, long interval)
             throws IOException {
         List<byte[]> archive = entries.toArchive(state, endTime);
         long length = archive.stream().mapToLong(part -> part.length).sum();
@@ -74,7 +74,7 @@ final class SnapshotFiles {
     /**
      * Deletes the run's snapshots if Flink's own archive of it is whole, and returns whether so.
      */
-    boolean deleteIfArchived(JobEntries entries, Path archiveFolder) throws IOException {
+    boolean deleteIfArchived(RunEntries entries, Path archiveFolder) throws IOException {
         Path archive = new Path(archiveFolder, entries.archivePath());
         if (!store.call(any -> isWholeArchiveOf(archive, entries.startTime()))) {
             return false;

@@ -69,11 +69,12 @@ final class Snapshots {
     private static final class Followed {
         final Jobs.Job job;
         final SnapshotFiles files;
-        @Nullable JobEntries entries;
+        @Nullable RunEntries entries;
         @Nullable String finalState;
         long askedAt;
         long writtenAt;
         long leftAt;
+        int refusals;
         boolean isChanged;
 
         Followed(Jobs.Job job, SnapshotFiles files) {
@@ -88,6 +89,7 @@ final class Snapshots {
     private final Jobs jobs;
     private final Clock clock;
     private final long interval;
+    private final String cluster;
     private final Map<String, Followed> followed = new HashMap<>();
 
     private double budget = BUDGET;
@@ -108,6 +110,7 @@ final class Snapshots {
         this.jobs = jobs;
         this.clock = clock;
         this.interval = settings.interval.toMillis();
+        this.cluster = settings.failoverCluster();
         this.budgetTime = clock.millis();
     }
 
@@ -145,7 +148,9 @@ final class Snapshots {
     }
 
     private List<Followed> due(long now) {
-        for (Jobs.Job job : jobs.all()) {
+        List<Jobs.Job> all = jobs.all();
+        followed.keySet().retainAll(all.stream().map(job -> job.id).collect(Collectors.toSet()));
+        for (Jobs.Job job : all) {
             if (!job.isSettled) {
                 followed.compute(
                         job.id,
@@ -153,9 +158,7 @@ final class Snapshots {
                                 known != null && known.job == job
                                         ? known
                                         : new Followed(
-                                                job,
-                                                new SnapshotFiles(
-                                                        store, job, settings.failoverCluster())));
+                                                job, new SnapshotFiles(store, job, cluster)));
             }
         }
         bytes =
@@ -179,7 +182,7 @@ final class Snapshots {
             }
         }
         for (Followed each : due) {
-            JobEntries entries = each.entries;
+            RunEntries entries = each.entries;
             while (entries != null
                     && !entries.dueDetails().isEmpty()
                     && budget > 0
@@ -197,31 +200,39 @@ final class Snapshots {
 
     private void askForEssentials(Followed each) throws IOException {
         each.askedAt = clock.millis();
-        if (each.entries == null && bytes > MAX_BYTES) {
-            return;
-        }
-        Optional<byte[]> job = get(each, "");
+        Optional<byte[]> job =
+                each.entries == null && bytes > MAX_BYTES ? Optional.empty() : get(each, "");
         if (job.isEmpty()) {
+            if (each.job.isPresent() && ++each.refusals == 3) {
+                LOG.warn(
+                        "The history recorder cannot take a snapshot of the job {}. The REST endpoint answers with an error or with over {} MB, or other jobs fill the recorder's {} MB.",
+                        each.job.id,
+                        RestEndpoint.MAX_BYTES >> 20,
+                        MAX_BYTES >> 20);
+            }
             return;
         }
         if (each.entries == null) {
-            each.entries = new JobEntries(each.job.id, job.get());
+            each.entries = new RunEntries(each.job.id, job.get());
         } else {
             each.entries.update(job.get());
         }
-        JobEntries entries = each.entries;
+        RunEntries entries = each.entries;
         each.isChanged = true;
         bytes += job.get().length;
         budget -= (double) entries.tasks() / TASKS_PER_REQUEST;
         for (String path : entries.dueEssentials()) {
             fetch(each, entries, path);
         }
+        for (String path : entries.dueCheckpoints()) {
+            fetch(each, entries, path);
+        }
         entries.planDetails();
     }
 
-    private void fetch(Followed each, JobEntries entries, String path) throws IOException {
+    private void fetch(Followed each, RunEntries entries, String path) throws IOException {
         long before = entries.bytes();
-        entries.put(path, get(each, path));
+        entries.put(path, get(each, path).filter(any -> bytes < MAX_BYTES));
         bytes += entries.bytes() - before;
         each.isChanged = true;
     }
@@ -233,7 +244,7 @@ final class Snapshots {
     }
 
     private void write(Followed each, long now) throws IOException {
-        JobEntries entries = each.entries;
+        RunEntries entries = each.entries;
         String finalState =
                 entries != null && isFinal(each) ? entries.state() : each.job.finalState;
         // A store that is slow makes renewals late, which must not look like a loss.

@@ -139,7 +139,7 @@ class SnapshotsTest {
         pass();
         assertThat(only().hasEnded).isFalse();
 
-        new JobManagerLog(jobs)
+        new JobManagerLog(jobs, () -> {})
                 .read(
                         ("INFO Dispatcher - Job " + ID + " reached terminal state FAILED.\n")
                                 .getBytes(UTF_8));
@@ -175,6 +175,20 @@ class SnapshotsTest {
             assertThat(requests.size()).isBetween(1, Snapshots.BUDGET + 1);
         }
         assertThat(entries()).contains("/vertices/v0", "/vertices/v59/taskmanagers");
+    }
+
+    @Test
+    void asksLittleOfAJobThatDoesNotChange() throws Exception {
+        pass();
+        requests.clear();
+        pass();
+        assertThat(requests).hasSize(4);
+
+        parallelism++;
+        pass();
+        assertThat(requests)
+                .anyMatch(path -> path.endsWith("/taskmanagers"))
+                .noneMatch(path -> path.contains("/details/"));
     }
 
     @Test
@@ -239,7 +253,8 @@ class SnapshotsTest {
                                     .mapToObj(i -> String.format(vertex, i))
                                     .collect(Collectors.joining(",")));
         } else if (path.endsWith("/checkpoints")) {
-            json = "{\"latest\":{\"completed\":{\"id\":7},\"failed\":null}}";
+            json =
+                    "{\"latest\":{\"completed\":{\"id\":7},\"failed\":null,\"restored\":{\"id\":1}}}";
         } else if (path.endsWith("/jobmanager/config")) {
             json = "[{\"key\":\"cluster.id\",\"value\":\"" + TestArchive.id(5) + "\"}]";
         }

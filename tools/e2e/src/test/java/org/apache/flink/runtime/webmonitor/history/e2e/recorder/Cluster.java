@@ -21,6 +21,7 @@ import org.apache.flink.runtime.webmonitor.history.harness.ChildProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 import org.apache.flink.runtime.webmonitor.history.harness.Jvm;
 import org.apache.flink.runtime.webmonitor.history.harness.Project;
+import org.apache.flink.runtime.webmonitor.history.harness.RecordedFlink;
 import org.apache.flink.runtime.webmonitor.history.harness.RecordedJob;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 
@@ -29,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,16 +63,13 @@ final class Cluster implements AutoCloseable {
 
         options.putAll(recorderOptions(archives));
         options.put("execution.checkpointing.dir", work.resolve("checkpoints").toUri().toString());
-        options.put("slot.request.timeout", "5 min");
     }
 
     static Map<String, String> recorderOptions(String archives) {
-        return Map.of(
-                "metrics.reporter.history.factory.class",
-                        "org.apache.flink.runtime.webmonitor.history.recorder.RecorderFactory",
-                "metrics.reporter.history.interval", "500 ms",
-                "jobmanager.archive.fs.dir", archives,
-                "restart-strategy.type", "none");
+        Map<String, String> options = new HashMap<>(RecordedFlink.options(archives));
+        options.put("metrics.reporter.history.interval", "500 ms");
+        options.put("restart-strategy.type", "none");
+        return options;
     }
 
     /** Starts {@link RecordedJob} in application mode under the fixed id, with new log files. */

@@ -49,8 +49,8 @@ import java.util.stream.IntStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Three runs under one id, in a real distribution: the first is killed, the second is restored and
- * fails, and the third is refused an archive. Then the cluster's disk is removed.
+ * Runs under one id, in a real distribution: the first is killed, the second is restored and fails,
+ * and a third is refused an archive. Then the cluster's disk is removed.
  */
 class RecorderE2ECase {
 
@@ -75,12 +75,12 @@ class RecorderE2ECase {
 
     @ParameterizedTest(name = "Flink {0} on {1}")
     @CsvSource({
-        "1.20.0,disk",
-        "2.1.0,disk",
-        "1.20.0,flink-s3-fs-hadoop",
-        "2.1.0,flink-s3-fs-presto"
+        "1.20.0,disk,3",
+        "2.1.0,disk,2",
+        "1.20.0,flink-s3-fs-hadoop,2",
+        "2.1.0,flink-s3-fs-presto,3"
     })
-    void keepsWhatFlinkLoses(String version, String store) throws Exception {
+    void keepsWhatFlinkLoses(String version, String store, int runs) throws Exception {
         boolean isOnS3 = !store.equals("disk");
         String archives =
                 isOnS3
@@ -120,13 +120,23 @@ class RecorderE2ECase {
                             "jobmanager",
                             cluster.log("standalonejob"));
 
-            cluster.startApplication("third", "finish", 100);
-            cluster.awaitEnd();
-            assertThat(cluster.jobManager.log()).containsPattern("(?i)already ?exists");
+            assertThat(logs.get("jobmanager"))
+                    .doesNotContain("REST handler", "history recorder cannot");
+            if (runs == 3) {
+                cluster.startApplication("third", "finish", 100);
+                cluster.awaitEnd();
+                assertThat(cluster.jobManager.log()).containsPattern("(?i)already ?exists");
+            }
             Folders.delete(cluster.flink.home());
 
-            awaitRuns(server, "third FINISHED", "second FAILED", "first SUSPENDED");
-            String failed = Answers.json(server, "/jobs/overview").at("/jobs/1/jid").asText();
+            awaitRuns(
+                    server,
+                    List.of("third FINISHED", "second FAILED", "first SUSPENDED")
+                            .subList(3 - runs, 3));
+            String failed =
+                    Answers.json(server, "/jobs/overview")
+                            .at("/jobs/" + (runs - 2) + "/jid")
+                            .asText();
             for (String process : logs.keySet()) {
                 assertSameButForMasks(
                         server.text(API + failed + "/logs/" + process + "?whole=true"),
@@ -134,7 +144,7 @@ class RecorderE2ECase {
             }
             if (!isOnS3) {
                 assertThat(Folders.files(work.resolve("archives/_recordings/v1/snapshots")))
-                        .hasSize(2);
+                        .hasSize(runs - 1);
                 assertThat(
                                 commandLine(
                                         "logs",
@@ -168,7 +178,7 @@ class RecorderE2ECase {
         }
         server.awaitReady();
         Answers.awaitNextScan(server);
-        awaitRuns(server);
+        awaitRuns(server, List.of());
 
         String lastCheckpoint =
                 cluster.taskManager.log().replaceFirst("(?s).*(first has checkpoint \\d+).*", "$1");
@@ -176,7 +186,7 @@ class RecorderE2ECase {
         cluster.jobManager.close();
         cluster.taskManager.close();
 
-        awaitRuns(server, "first SUSPENDED");
+        awaitRuns(server, List.of("first SUSPENDED"));
         assertThat(server.text(API + Cluster.JOB_ID + "/logs/taskmanager"))
                 .contains("first has counted 1 ", lastCheckpoint);
         JsonNode restore = Answers.json(server, API + Cluster.JOB_ID + "/report").get("restore");
@@ -212,16 +222,16 @@ class RecorderE2ECase {
         browser.screenshot("recorder-lost-" + name);
     }
 
-    private static void awaitRuns(ServerProcess server, String... runs)
+    private static void awaitRuns(ServerProcess server, List<String> runs)
             throws IOException, InterruptedException {
         server.await(
-                "the list is " + List.of(runs),
+                "the list is " + runs,
                 () -> {
                     List<String> listed = new ArrayList<>();
                     for (JsonNode job : Answers.json(server, "/jobs/overview").get("jobs")) {
                         listed.add(job.get("name").asText() + ' ' + job.get("state").asText());
                     }
-                    return listed.equals(List.of(runs));
+                    return listed.equals(runs);
                 });
     }
 

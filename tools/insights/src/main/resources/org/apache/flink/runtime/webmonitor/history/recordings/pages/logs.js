@@ -4,7 +4,7 @@
 
 import { get, messageOf } from './api.js';
 import { byId, element } from './dom.js';
-import { capitalized, dateTime, number } from './format.js';
+import { dateTime, number } from './format.js';
 import { featureLinks } from './links.js';
 import { followArrowKeys, lineElement, makeTabStop } from './log-lines.js';
 
@@ -153,7 +153,7 @@ async function run(load) {
 function showJob({ job, logs }) {
   document.title = `Logs of ${job.name} · Flink HistoryServer`;
   const name = element('a', { href: `../#/job/completed/${job['run-id']}/overview` }, job.name);
-  const state = element('span', { class: 'tag', 'data-state': job.state }, capitalized(job.state));
+  const state = element('span', { class: 'tag', 'data-state': job.state }, job.state);
   byId('log-job', HTMLElement).replaceChildren('Logs of ', name, state);
   processes.replaceChildren(
     ...logs.map((log) => {

@@ -30,11 +30,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The latest REST answers about one run of a job, and the archive that they make. */
-final class JobEntries {
+final class RunEntries {
 
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -61,6 +63,8 @@ final class JobEntries {
     /** A wider vertex is left without its subtasks: they would make an answer of megabytes. */
     private static final int MAX_PARALLELISM = 2_000;
 
+    private static final int UPDATES_BETWEEN_DETAILS = 6;
+
     private final String jobId;
 
     /** The job's own entry, and the others as they stand in an archive, by their paths below it. */
@@ -78,10 +82,15 @@ final class JobEntries {
     private long startTime;
     private String state = "";
     private int tasks;
+
+    /** A hash of the tasks' states and starts. While it stays, only the details' figures change. */
+    private int shape;
+
+    private int updatesUntilDetails;
     private String applicationId = "";
     private String clusterId = "0".repeat(32);
 
-    JobEntries(String jobId, byte[] job) throws IOException {
+    RunEntries(String jobId, byte[] job) throws IOException {
         this.jobId = jobId;
         this.job = job;
         update(job);
@@ -94,9 +103,11 @@ final class JobEntries {
             entries.clear();
             asked.clear();
         }
-        if (!details.path("state").asText().equals(state)) {
-            dueDetails.clear();
+        int newShape = Objects.hash(details.findValues("tasks"), details.findValues("start-time"));
+        if (newShape != shape) {
+            updatesUntilDetails = 0;
         }
+        shape = newShape;
         job = answer;
         startTime = details.path("start-time").asLong();
         state = details.path("state").asText();
@@ -145,10 +156,17 @@ final class JobEntries {
         return due;
     }
 
-    /** Begins a new turn through the details, unless the last one is unfinished. */
+    /** Returns the paths of the latest checkpoints that are new. Flink soon forgets them. */
+    List<String> dueCheckpoints() {
+        return checkpointDetails.stream()
+                .filter(path -> !entries.containsKey(path))
+                .collect(Collectors.toList());
+    }
+
+    /** Begins a new turn through the details, if it is time and the last one is finished. */
     void planDetails() {
-        if (dueDetails.isEmpty()) {
-            dueDetails.addAll(checkpointDetails);
+        if (dueDetails.isEmpty() && --updatesUntilDetails < 0) {
+            updatesUntilDetails = UPDATES_BETWEEN_DETAILS - 1;
             dueDetails.addAll(vertexDetails);
         }
     }
@@ -168,7 +186,9 @@ final class JobEntries {
         entries.put(path, entry(",", "/jobs/" + jobId + path, answer.get()));
         if (path.equals("/checkpoints")) {
             checkpointDetails = new ArrayList<>();
-            for (JsonNode latest : JSON.readTree(answer.get()).path("latest")) {
+            JsonNode checkpoints = JSON.readTree(answer.get());
+            for (String kind : List.of("completed", "savepoint", "failed")) {
+                JsonNode latest = checkpoints.path("latest").path(kind);
                 if (latest.has("id")) {
                     checkpointDetails.add("/checkpoints/details/" + latest.get("id").asLong());
                 }
