@@ -77,8 +77,8 @@ class RecorderE2ECase {
     @CsvSource({
         "1.20.0,disk,3",
         "2.1.0,disk,2",
-        "1.20.0,flink-s3-fs-hadoop,2",
-        "2.1.0,flink-s3-fs-presto,3"
+        "1.20.0,flink-s3-fs-presto,2",
+        "2.1.0,flink-s3-fs-hadoop,3"
     })
     void keepsWhatFlinkLoses(String version, String store, int runs) throws Exception {
         boolean isOnS3 = !store.equals("disk");
@@ -87,7 +87,7 @@ class RecorderE2ECase {
                         ? s3.uri(store)
                         : Files.createDirectory(work.resolve("archives")).toUri().toString();
         ServerSetup setup =
-                ServerSetup.ours(Flink.OLDEST, work.resolve("server"))
+                ServerSetup.ours(isOnS3 ? Flink.NEWEST : Flink.OLDEST, work.resolve("server"))
                         .withInsights()
                         .quickStart()
                         .option("historyserver.archive.fs.dir", archives)
@@ -95,7 +95,7 @@ class RecorderE2ECase {
                         .option("historyserver.insights.checkpoint-locations", "file://");
         try (Cluster cluster = new Cluster(version, work, archives);
                 ServerProcess server =
-                        (isOnS3 ? s3.connect(setup, Flink.OLDEST, S3.PRESTO) : setup).launch()) {
+                        (isOnS3 ? s3.connect(setup, Flink.NEWEST, S3.PRESTO) : setup).launch()) {
             if (isOnS3) {
                 cluster.flink
                         .environment(s3.environment())
