@@ -26,6 +26,8 @@ import javax.annotation.Nullable;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -43,6 +45,9 @@ final class Recorder {
     /** How long the last pass waits for Flink's own shutdown, to get its last lines. */
     private static final Duration FLINK_STOP_LIMIT = Duration.ofMillis(2500);
 
+    /** A file system's first call takes seconds, and is no reason for a warning. */
+    private static final Duration MIN_PATIENCE = Duration.ofSeconds(10);
+
     private final RecorderSettings settings;
     private final ProcessName process;
     private final Store store;
@@ -55,7 +60,11 @@ final class Recorder {
         this.settings = settings;
         this.process = process;
         Clock clock = Clock.systemUTC();
-        store = new Store(settings.folder, settings.interval.multipliedBy(3), clock);
+        store =
+                new Store(
+                        settings.folder,
+                        Collections.max(List.of(settings.interval.multipliedBy(3), MIN_PATIENCE)),
+                        clock);
         facts = new JobManagerLog(jobs, this::wakeSnapshots);
         SpanWriter spans = new SpanWriter(store, process, jobs);
         LogShipper shipper =

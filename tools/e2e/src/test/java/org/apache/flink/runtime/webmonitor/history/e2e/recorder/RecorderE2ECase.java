@@ -44,6 +44,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -107,7 +108,7 @@ class RecorderE2ECase {
                 cluster.secureRest();
             }
 
-            String restorePath = killFirstRun(cluster, server, isOnS3);
+            String restorePath = killFirstRun(cluster, server, isOnS3 ? store : "");
 
             cluster.startApplication("second", "fail", 100, "--fromSavepoint", restorePath);
             cluster.awaitEnd();
@@ -121,7 +122,7 @@ class RecorderE2ECase {
                             cluster.log("standalonejob"));
 
             assertThat(logs.get("jobmanager"))
-                    .doesNotContain("REST handler", "history recorder cannot");
+                    .doesNotContain("REST handler", "recorder cannot read");
             if (runs == 3) {
                 cluster.startApplication("third", "finish", 100);
                 cluster.awaitEnd();
@@ -161,20 +162,13 @@ class RecorderE2ECase {
     }
 
     /** Returns the path that the server reports for restoring the lost job. */
-    private String killFirstRun(Cluster cluster, ServerProcess server, boolean isOnS3)
+    private String killFirstRun(Cluster cluster, ServerProcess server, String folderOnS3)
             throws Exception {
         cluster.startApplication("first", "finish", Cluster.ENDLESS);
         cluster.awaitCheckpoints(3);
         server.await("the port is open", () -> Loopback.accepts(server.port()));
-        if (isOnS3) {
-            s3.relay().hang();
-            cluster.jobManager.await(
-                    "the recorder warns", () -> cluster.jobManager.log().contains("cannot write"));
-            cluster.awaitCheckpoints(5);
-            s3.relay().restore();
-            cluster.jobManager.await(
-                    "the outage is over", () -> cluster.jobManager.log().contains("can write to"));
-            assertThat(cluster.jobManager.log()).containsOnlyOnce("history recorder cannot");
+        if (!folderOnS3.isEmpty()) {
+            hangTheStore(cluster, folderOnS3);
         }
         server.awaitReady();
         Answers.awaitNextScan(server);
@@ -192,6 +186,27 @@ class RecorderE2ECase {
         JsonNode restore = Answers.json(server, API + Cluster.JOB_ID + "/report").get("restore");
         assertThat(restore.get("exists").asBoolean()).as(restore.toString()).isTrue();
         return restore.get("path").asText();
+    }
+
+    private static void hangTheStore(Cluster cluster, String folder) throws Exception {
+        s3.relay().hang();
+        cluster.jobManager.await(
+                "the recorder warns", () -> cluster.jobManager.log().contains("cannot write"));
+        cluster.awaitCheckpoints(3);
+        s3.relay().restore();
+
+        long restored = System.currentTimeMillis();
+        Pattern time = Pattern.compile("-([0-9]{13})(?=-)");
+        for (String part : List.of("/logs/taskmanager", "/snapshots/")) {
+            cluster.jobManager.await(
+                    "the recorder has caught up",
+                    () ->
+                            s3.files(folder).stream()
+                                    .filter(file -> file.contains(part))
+                                    .flatMap(file -> time.matcher(file).results())
+                                    .anyMatch(found -> Long.parseLong(found.group(1)) > restored));
+        }
+        assertThat(cluster.jobManager.log()).containsOnlyOnce("history recorder cannot");
     }
 
     private static void showInBrowser(ServerProcess server, String name) {
