@@ -90,7 +90,7 @@ async function fetchPage(place, signal) {
   const filters = { q: parameter('q'), level: parameter('level') };
   const goesBack = 'before' in place || place.at === 'end';
   let page = /** @type {Page} */ (await get(logUrl({ ...filters, ...place }, '/lines'), signal));
-  const otherEnd = goesBack ? { next: page.next } : { previous: page.previous };
+  const { previous, next } = page;
   let searched = page.searched;
   while (page.lines.length === 0 && (goesBack ? page.previous : page.next) !== null) {
     say('log-status', `Searching… ${Math.floor((100 * searched) / page.size)}% of the log has no such line.`);
@@ -98,7 +98,7 @@ async function fetchPage(place, signal) {
     page = /** @type {Page} */ (await get(logUrl({ ...filters, ...onward }, '/lines'), signal));
     searched += page.searched;
   }
-  return { ...page, ...otherEnd };
+  return goesBack ? { ...page, next } : { ...page, previous };
 }
 
 /** @param {Page} page */
