@@ -94,7 +94,7 @@ async function fetchPage(place, signal) {
   let searched = page.searched;
   while (page.lines.length === 0 && (goesBack ? page.previous : page.next) !== null) {
     say('log-status', `Searching… ${Math.floor((100 * searched) / page.size)}% of the log has no such line.`);
-    const onward = goesBack ? { before: String(page.previous) } : { from: String(page.next) };
+    const onward = { [goesBack ? 'before' : 'from']: String(goesBack ? page.previous : page.next) };
     page = /** @type {Page} */ (await get(logUrl({ ...filters, ...onward }, '/lines'), signal));
     searched += page.searched;
   }
