@@ -229,7 +229,8 @@ class RecorderE2ECase {
         browser.open(URI.create(browser.url()));
         browser.awaitText(".line[aria-current]", "gives up");
         browser.setWidth(390);
-        assertThat(browser.measure("document.documentElement.scrollWidth")).isLessThanOrEqualTo(390);
+        assertThat(browser.measure("document.documentElement.scrollWidth"))
+                .isLessThanOrEqualTo(390);
         browser.measure("(scrollTo(0, 0), 0)");
         browser.screenshot("recorder-phone-" + name);
         browser.setWidth(0);

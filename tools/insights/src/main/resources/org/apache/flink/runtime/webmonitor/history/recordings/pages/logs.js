@@ -229,8 +229,8 @@ async function show(signal) {
   whole.checked = parameter('whole') === 'true';
   try {
     if (!log) {
-      const what = known.logs.length === 0 ? 'this job. Its cluster did not run the recorder, or they have expired' : parameter('process');
-      say('log-status', `There are no recorded logs of ${what}.`);
+      const none = 'this job. Its cluster did not run the recorder, or they have expired';
+      say('log-status', `There are no recorded logs of ${known.logs.length === 0 ? none : parameter('process')}.`);
       card.hidden = true;
       return;
     }
