@@ -19,6 +19,7 @@
     <rocksdb.old>6.20.3-ververica-2.0</rocksdb.old>
     <rocksdb.new>8.10.0-ververica-1.0</rocksdb.new>
     <rocksdb.jars>${project.build.directory}/rocksdb</rocksdb.jars>
+    <rocksdb.jars.skip>${skipTests}</rocksdb.jars.skip>
     <rocksdb.jar.old>${rocksdb.jars}/frocksdbjni-${rocksdb.old}.jar</rocksdb.jar.old>
     <rocksdb.jar.new>${rocksdb.jars}/frocksdbjni-${rocksdb.new}.jar</rocksdb.jar.new>
     <!-- The tests of a full disk mount a file system, which takes root. -->
@@ -63,7 +64,7 @@
               <goal>copy</goal>
             </goals>
             <configuration>
-              <skip>${skipTests}</skip>
+              <skip>${rocksdb.jars.skip}</skip>
               <outputDirectory>${rocksdb.jars}</outputDirectory>
               <artifactItems>
                 <artifactItem>
@@ -168,6 +169,7 @@
       <id>e2e</id>
       <properties>
         <mounts.skip>false</mounts.skip>
+        <rocksdb.jars.skip>false</rocksdb.jars.skip>
       </properties>
     </profile>
   </profiles>
