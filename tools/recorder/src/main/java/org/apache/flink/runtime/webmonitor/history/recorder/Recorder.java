@@ -45,6 +45,9 @@ final class Recorder {
     /** How long the last pass waits for Flink's own shutdown, to get its last lines. */
     private static final Duration FLINK_STOP_LIMIT = Duration.ofMillis(2500);
 
+    /** How long a stopping process must have logged nothing for its log to count as ended. */
+    private static final Duration SILENCE = Duration.ofMillis(500);
+
     /** A file system's first call takes seconds, and is no reason for a warning. */
     private static final Duration MIN_PATIENCE = Duration.ofSeconds(10);
 
@@ -144,6 +147,16 @@ final class Recorder {
         store.warnIfHanging();
     }
 
+    /** A shutdown that Flink began by itself goes on in other threads than those of its hooks. */
+    private static void awaitSilence(long deadline) throws InterruptedException {
+        Path log = logFile();
+        long length = -1;
+        while (log != null && length != log.toFile().length() && deadline - System.nanoTime() > 0) {
+            length = log.toFile().length();
+            TimeUnit.NANOSECONDS.sleep(Math.min(SILENCE.toNanos(), deadline - System.nanoTime()));
+        }
+    }
+
     private void stop() {
         long start = System.nanoTime();
         try {
@@ -155,6 +168,7 @@ final class Recorder {
                             thread, start + FLINK_STOP_LIMIT.toNanos() - System.nanoTime());
                 }
             }
+            awaitSilence(start + FLINK_STOP_LIMIT.toNanos());
             long deadline = start + STOP_LIMIT.toNanos();
             // The log comes first: it may hold a job's final state.
             logWorker.awaitPass(deadline);

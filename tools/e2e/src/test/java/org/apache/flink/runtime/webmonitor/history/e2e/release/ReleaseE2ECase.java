@@ -129,7 +129,7 @@ class ReleaseE2ECase {
 
         List<Path> installed = Folders.files(work);
         installed.removeIf(file -> file.endsWith("flink-dist-2.3.0.jar"));
-        assertThat(installed).hasSize(7);
+        assertThat(installed).hasSize(8);
         for (Path file : installed) {
             assertThat(file).hasSameBinaryContentAs(release.resolve(work.relativize(file)));
         }
@@ -145,7 +145,7 @@ class ReleaseE2ECase {
                         .archives(archives);
 
         assertThat(Answers.assertRefusesToStart(setup))
-                .contains("Flink " + version + " is not supported", "1.20 to 2.3");
+                .contains("Flink " + version + " is not supported", "1.20 or later");
     }
 
     private static List<Path> programFiles(Distribution flink) throws IOException {
