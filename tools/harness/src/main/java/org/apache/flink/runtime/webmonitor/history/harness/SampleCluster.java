@@ -64,10 +64,15 @@ public final class SampleCluster {
     private static void run(Path folder, String set, String argument) throws Exception {
         int earlier = Folders.files(folder).size();
         boolean isSmall = set.equals("samples") || set.equals("restore");
+        Configuration configuration = configuration(folder);
+        if (!isSmall) {
+            // On a slow machine, planted failures would fall out of the last ten checkpoints.
+            configuration.setString("web.checkpoints.history", "1000");
+        }
         MiniCluster cluster =
                 new MiniCluster(
                         new MiniClusterConfiguration.Builder()
-                                .setConfiguration(configuration(folder))
+                                .setConfiguration(configuration)
                                 .setNumTaskManagers(2)
                                 .setNumSlotsPerTaskManager(isSmall ? 1 : 16)
                                 .build());
