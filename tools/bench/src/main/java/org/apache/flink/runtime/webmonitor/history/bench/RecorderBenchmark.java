@@ -22,7 +22,6 @@ import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 import org.apache.flink.runtime.webmonitor.history.harness.RecordedFlink;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerSetup;
-import org.apache.flink.util.Preconditions;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -87,10 +86,9 @@ public final class RecorderBenchmark {
             double recorded = rate(with, limit);
             double plain = rate(without, limit);
             for (String kind : List.of("logs", "snapshots")) {
-                Preconditions.checkState(
+                check(
                         !Folders.files(archives.resolve("_recordings/v1/" + kind)).isEmpty(),
-                        "No %s were recorded.",
-                        kind);
+                        "No " + kind + " were recorded.");
             }
             System.out.printf(
                     Locale.ROOT,
@@ -115,8 +113,14 @@ public final class RecorderBenchmark {
 
     private static double rate(ChildProcess job, Duration limit)
             throws IOException, InterruptedException {
-        Preconditions.checkState(job.awaitExit(limit) == 0, "The job failed: %s", job.output());
+        check(job.awaitExit(limit) == 0, "The job failed: " + job.output());
         return Double.parseDouble(job.output().lines().reduce("", (earlier, last) -> last));
+    }
+
+    private static void check(boolean condition, String message) throws IOException {
+        if (!condition) {
+            throw new IOException(message);
+        }
     }
 
     private static void viewer(Path work) throws Exception {
@@ -148,8 +152,13 @@ public final class RecorderBenchmark {
         long start = System.nanoTime();
         String answer = new String(server.get(path, headers).body(), StandardCharsets.UTF_8);
         long millis = (System.nanoTime() - start) / 1_000_000;
-        Preconditions.checkState(
-                answer.contains(" record " + line + ' '), "%s lacks line %s.", path, line);
+        check(
+                answer.contains(" record " + line + ' '),
+                path
+                        + " lacks line "
+                        + line
+                        + ". It ends with: "
+                        + answer.substring(Math.max(0, answer.length() - 400)));
         System.out.printf(
                 Locale.ROOT, "A log of 1 GB opens at %s in %d ms, limit 1000.%n", place, millis);
     }
@@ -162,7 +171,7 @@ public final class RecorderBenchmark {
         String row =
                 String.format(
                         Locale.ROOT,
-                        "{'jobs':[{'jid':'%s','name':'Chatty','state':'FINISHED','start-time':%d,'end-time':%d,'duration':1}]}",
+                        "{'jobs':[{'jid':'%s','name':'Chatty','state':'FINISHED','start-time':%d,'end-time':%d,'duration':1,'last-modification':1,'tasks':{'total':0}}]}",
                         JOB,
                         START,
                         START + LINES);
