@@ -16,25 +16,32 @@
 
 package org.apache.flink.runtime.webmonitor.history.e2e.recorder;
 
+import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Distribution;
 import org.apache.flink.runtime.webmonitor.history.harness.ChildProcess;
 import org.apache.flink.runtime.webmonitor.history.harness.Folders;
 import org.apache.flink.runtime.webmonitor.history.harness.Jvm;
+import org.apache.flink.runtime.webmonitor.history.harness.Loopback;
 import org.apache.flink.runtime.webmonitor.history.harness.Project;
 import org.apache.flink.runtime.webmonitor.history.harness.RecordedFlink;
 import org.apache.flink.runtime.webmonitor.history.harness.RecordedJob;
 import org.apache.flink.runtime.webmonitor.history.harness.ServerProcess;
 
+import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A real distribution with the recorder switched on, whose log rotates every 40 KB. */
 final class Cluster implements AutoCloseable {
@@ -48,6 +55,8 @@ final class Cluster implements AutoCloseable {
     final Map<String, String> options = new LinkedHashMap<>();
     ServerProcess jobManager;
     ServerProcess taskManager;
+
+    private String[] application = {};
 
     Cluster(String version, Path work, String archives) throws IOException, InterruptedException {
         flink = Distribution.copy(version, work.resolve("flink"));
@@ -88,8 +97,35 @@ final class Cluster implements AutoCloseable {
                                 JOB_ID));
         arguments.addAll(List.of(flags));
         arguments.addAll(List.of(name, end, Long.toString(records)));
-        jobManager = flink.start("standalone-job", arguments.toArray(String[]::new));
+        application = arguments.toArray(String[]::new);
+        replaceJobManager();
         taskManager = flink.start("taskmanager");
+    }
+
+    /** Starts a JobManager for the latest application, as a supervisor does after a crash. */
+    void replaceJobManager() throws IOException {
+        jobManager = flink.start("standalone-job", application);
+    }
+
+    /** Starts the distribution's own ZooKeeper, and turns high availability on. */
+    void startZooKeeper() throws IOException, InterruptedException {
+        int port = Loopback.freePort();
+        Files.write(
+                flink.home().resolve("conf/zoo.cfg"),
+                List.of(
+                        "dataDir=" + flink.home().resolve("tmp/zookeeper"),
+                        "clientPortAddress=" + Loopback.HOST,
+                        "clientPort=" + port,
+                        "tickTime=500",
+                        "admin.enableServer=false"));
+        options.put("high-availability.type", "zookeeper");
+        options.put("high-availability.zookeeper.quorum", Loopback.HOST + ':' + port);
+        options.put("high-availability.zookeeper.client.session-timeout", "8000");
+        options.put(
+                "high-availability.storageDir", flink.home().resolve("tmp/ha").toUri().toString());
+        flink.configure("config.yaml", options)
+                .start("zookeeper", "1")
+                .await("ZooKeeper listens", () -> Loopback.accepts(port));
     }
 
     /** Waits until the application has ended, and stops its TaskManager. */
@@ -161,6 +197,31 @@ final class Cluster implements AutoCloseable {
         for (String password : List.of("keystore", "key", "truststore")) {
             options.put("security.ssl.rest." + password + "-password", "changeit");
         }
+    }
+
+    /** Waits until a server lists these runs, each as its name and state. */
+    static void awaitRuns(ServerProcess server, List<String> runs)
+            throws IOException, InterruptedException {
+        server.await(
+                "the list is " + runs,
+                () -> {
+                    List<String> listed = new ArrayList<>();
+                    for (JsonNode job : Answers.json(server, "/jobs/overview").get("jobs")) {
+                        listed.add(job.get("name").asText() + ' ' + job.get("state").asText());
+                    }
+                    return listed.equals(runs);
+                });
+    }
+
+    static List<Path> snapshots(Path archives) {
+        File[] files =
+                archives.resolve("_recordings/v1/snapshots")
+                        .toFile()
+                        .listFiles((folder, name) -> name.endsWith(".json"));
+        return Stream.ofNullable(files)
+                .flatMap(Arrays::stream)
+                .map(File::toPath)
+                .collect(Collectors.toList());
     }
 
     @Override

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.e2e.recorder;
 
 import org.apache.flink.runtime.webmonitor.history.e2e.browser.Browser;
+import org.apache.flink.runtime.webmonitor.history.e2e.browser.Site;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Answers;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.Programs;
 import org.apache.flink.runtime.webmonitor.history.e2e.fixture.S3;
@@ -41,7 +42,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -130,7 +130,7 @@ class RecorderE2ECase {
             }
             Folders.delete(cluster.flink.home());
 
-            awaitRuns(
+            Cluster.awaitRuns(
                     server,
                     List.of("third FINISHED", "second FAILED", "first SUSPENDED")
                             .subList(3 - runs, 3));
@@ -157,7 +157,12 @@ class RecorderE2ECase {
                                         "--whole"))
                         .isEqualTo(logs.get("taskmanager"));
             }
-            showInBrowser(server, version + '-' + store);
+            try (Site proxy = new Site()) {
+                proxy.proxy("/flink", server);
+                URI finder =
+                        isOnS3 ? server.uri("/history/") : URI.create(proxy.url("/flink/history/"));
+                showInBrowser(finder, version + '-' + store);
+            }
         }
     }
 
@@ -172,7 +177,7 @@ class RecorderE2ECase {
         }
         server.awaitReady();
         Answers.awaitNextScan(server);
-        awaitRuns(server, List.of());
+        Cluster.awaitRuns(server, List.of());
 
         String lastCheckpoint =
                 cluster.taskManager.log().replaceFirst("(?s).*(first has checkpoint \\d+).*", "$1");
@@ -180,7 +185,7 @@ class RecorderE2ECase {
         cluster.jobManager.close();
         cluster.taskManager.close();
 
-        awaitRuns(server, List.of("first SUSPENDED"));
+        Cluster.awaitRuns(server, List.of("first SUSPENDED"));
         assertThat(server.text(API + Cluster.JOB_ID + "/logs/taskmanager"))
                 .contains("first has counted 1 ", lastCheckpoint);
         JsonNode restore = Answers.json(server, API + Cluster.JOB_ID + "/report").get("restore");
@@ -209,8 +214,8 @@ class RecorderE2ECase {
         assertThat(cluster.jobManager.log()).containsOnlyOnce("history recorder cannot");
     }
 
-    private static void showInBrowser(ServerProcess server, String name) {
-        browser.open(server.uri("/history/"));
+    private static void showInBrowser(URI finder, String name) {
+        browser.open(finder);
         browser.awaitText("#jobs", "Lost");
         browser.screenshot("recorder-finder-" + name);
         browser.clickText("TaskManager log");
@@ -236,24 +241,11 @@ class RecorderE2ECase {
         browser.setWidth(0);
         assertThat(browser.errors()).noneMatch(error -> error.contains("/history/"));
 
-        browser.open(server.uri("/history/"));
+        browser.open(finder);
         browser.clickText("first");
         browser.awaitText("flink-job-status", "first", "SUSPENDED");
         browser.awaitText("flink-job-overview-list", "Orders");
         browser.screenshot("recorder-lost-" + name);
-    }
-
-    private static void awaitRuns(ServerProcess server, List<String> runs)
-            throws IOException, InterruptedException {
-        server.await(
-                "the list is " + runs,
-                () -> {
-                    List<String> listed = new ArrayList<>();
-                    for (JsonNode job : Answers.json(server, "/jobs/overview").get("jobs")) {
-                        listed.add(job.get("name").asText() + ' ' + job.get("state").asText());
-                    }
-                    return listed.equals(runs);
-                });
     }
 
     private static void assertSameButForMasks(String served, String file) {

@@ -32,16 +32,12 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -67,7 +63,7 @@ class SessionE2ECase {
                         "finish",
                         "100");
             }
-            jobManager.await("no snapshot is left", () -> snapshots(archives).isEmpty());
+            jobManager.await("no snapshot is left", () -> Cluster.snapshots(archives).isEmpty());
             assertThat(jobManager.log()).doesNotContain("REST handler", "history recorder cannot");
             JsonNode jobs = Answers.json(jobManager, "/jobs/overview").get("jobs");
             cluster.flink.stop();
@@ -105,10 +101,10 @@ class SessionE2ECase {
                         "RecordedJob");
         command.command().addAll(List.of("killed", "finish", Long.toString(Cluster.ENDLESS)));
         try (ChildProcess flink = ChildProcess.start(command, work.resolve("flink.out"))) {
-            flink.await("there is a snapshot", () -> !snapshots(archives).isEmpty());
+            flink.await("there is a snapshot", () -> !Cluster.snapshots(archives).isEmpty());
         }
         List<Path> recordings = Folders.files(archives);
-        Path snapshot = snapshots(archives).get(0);
+        Path snapshot = Cluster.snapshots(archives).get(0);
         String id = snapshot.getFileName().toString().substring(0, 32);
         // Older than the recordings, so it would be the one to go if they counted.
         Files.setLastModifiedTime(
@@ -137,16 +133,5 @@ class SessionE2ECase {
                     .containsAll(recordings)
                     .contains(archives.resolve(id));
         }
-    }
-
-    private static List<Path> snapshots(Path archives) {
-        File[] files =
-                archives.resolve("_recordings/v1/snapshots")
-                        .toFile()
-                        .listFiles((folder, name) -> name.endsWith(".json"));
-        return Stream.ofNullable(files)
-                .flatMap(Arrays::stream)
-                .map(File::toPath)
-                .collect(Collectors.toList());
     }
 }
