@@ -89,7 +89,9 @@ abstract class TableCommand extends Subcommand {
         List<ArchiveLocation> archives = selection.find(finder, configuration);
         archives.removeIf(archive -> archive.kind() != ArchiveKind.JOB);
         if (archives.isEmpty()) {
-            terminal().report("Found no archives. In a folder, they are named by their job's id.");
+            terminal()
+                    .report(
+                            "Found no archives. In a folder, they are named by their job's id. For its subfolders, append '/*'.");
         }
 
         List<Heading> headings = new ArrayList<>();
