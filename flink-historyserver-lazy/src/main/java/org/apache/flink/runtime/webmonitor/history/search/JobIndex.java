@@ -46,10 +46,6 @@ final class JobIndex {
     /** Most run ids are not shown, so a shorter match with one would look like a fault. */
     private static final int SHORTEST_RUN_ID = 8;
 
-    // UTF-8 has neither byte, so no match spans two names.
-    private static final char END_OF_NAME = 0xff;
-    private static final char LONG_NAME = 0xfe;
-
     /** A pair of a source and a state. There are few, so filters and counts go by them. */
     static final class Facet {
         final int number;
@@ -63,15 +59,17 @@ final class JobIndex {
         }
     }
 
-    private final List<CatalogEntry> jobs;
+    private final List<CatalogEntry> snapshot;
+    private final CatalogEntry[] jobs;
     private final Map<List<String>, Facet> facets;
     private final Facet[] facetOf;
     private final long[] times;
 
-    /** Empty until a search has text, since the names take five times the heap of the rest. */
-    private final String names;
-
-    private final int[] nameStarts;
+    /**
+     * Folded, and null for a long one. The array is empty until a search has text, since the names
+     * take several times the heap of the rest.
+     */
+    private final String[] names;
 
     /**
      * Indexes a snapshot of a list.
@@ -79,26 +77,24 @@ final class JobIndex {
      * @param earlier the index of an earlier snapshot, whose unchanged stretches are copied in bulk
      * @param withNames must be the same as for the earlier index
      */
-    private JobIndex(List<CatalogEntry> jobs, @Nullable JobIndex earlier, boolean withNames) {
-        int size = jobs.size();
-        this.jobs = jobs;
+    private JobIndex(List<CatalogEntry> snapshot, @Nullable JobIndex earlier, boolean withNames) {
+        int size = snapshot.size();
+        this.snapshot = snapshot;
+        jobs = snapshot.toArray(new CatalogEntry[0]);
         facets = earlier == null ? new HashMap<>() : new HashMap<>(earlier.facets);
         facetOf = new Facet[size];
         times = new long[size];
-        nameStarts = new int[withNames ? size + 1 : 0];
-        StringBuilder allNames =
-                new StringBuilder(earlier == null ? 0 : earlier.names.length() + 4096);
+        names = new String[withNames ? size : 0];
         int at = 0;
         for (int i = 0; i < size; ) {
-            at = earlier == null ? 0 : earlier.seek(jobs.get(i), at);
-            int count = earlier == null ? 0 : copy(earlier, at, i, allNames);
+            at = earlier == null ? 0 : earlier.seek(jobs[i], at);
+            int count = earlier == null ? 0 : copy(earlier, at, i);
             if (count == 0) {
-                add(i++, allNames);
+                add(i++);
             }
             at += count;
             i += count;
         }
-        names = allNames.toString();
     }
 
     /** Returns an index that can run the query, which is the earlier one if that can. */
@@ -107,63 +103,50 @@ final class JobIndex {
         if (earlier == null || (needsNames && !earlier.hasNames())) {
             return new JobIndex(jobs, null, needsNames);
         }
-        return earlier.jobs == jobs ? earlier : new JobIndex(jobs, earlier, earlier.hasNames());
+        return earlier.snapshot == jobs ? earlier : new JobIndex(jobs, earlier, earlier.hasNames());
     }
 
     private boolean hasNames() {
-        return nameStarts.length > 0;
+        return names.length > 0;
     }
 
     /** Returns the job's position from a given one on, or else that of the first older job. */
     private int seek(CatalogEntry job, int from) {
         int at = from;
         while (at < times.length
-                && jobs.get(at) != job
-                && ListRow.NEWEST_FIRST.compare(jobs.get(at).row(), job.row()) <= 0) {
+                && jobs[at] != job
+                && ListRow.NEWEST_FIRST.compare(jobs[at].row(), job.row()) <= 0) {
             at++;
         }
         return at;
     }
 
     /** Copies the stretch of jobs that both lists have from these positions on, and counts it. */
-    private int copy(JobIndex earlier, int from, int to, StringBuilder allNames) {
+    private int copy(JobIndex earlier, int from, int to) {
         int most = Math.min(earlier.times.length - from, times.length - to);
         int count = 0;
-        while (count < most && earlier.jobs.get(from + count) == jobs.get(to + count)) {
+        while (count < most && earlier.jobs[from + count] == jobs[to + count]) {
             count++;
         }
         System.arraycopy(earlier.times, from, times, to, count);
         System.arraycopy(earlier.facetOf, from, facetOf, to, count);
         if (hasNames()) {
-            int start = earlier.nameStarts[from];
-            int shift = allNames.length() - start;
-            for (int i = 1; i <= count; i++) {
-                nameStarts[to + i] = earlier.nameStarts[from + i] + shift;
-            }
-            // Appending a range would copy one character at a time.
-            String stretch = earlier.names.substring(start, earlier.nameStarts[from + count]);
-            allNames.append(stretch);
+            System.arraycopy(earlier.names, from, names, to, count);
         }
         return count;
     }
 
-    private void add(int position, StringBuilder allNames) {
-        CatalogEntry job = jobs.get(position);
+    private void add(int position) {
+        CatalogEntry job = jobs[position];
         ListRow row = job.row();
         times[position] = row.lastTime();
         facetOf[position] =
                 facets.computeIfAbsent(
                         List.of(job.source(), row.state()),
                         any -> new Facet(facets.size(), job.source(), row.state()));
-        if (!hasNames()) {
-            return;
+        if (hasNames() && !row.hasNameLongerThan(LONGEST_COPIED_NAME)) {
+            names[position] = fold(row.name());
         }
-        if (row.hasNameLongerThan(LONGEST_COPIED_NAME)) {
-            allNames.append(LONG_NAME);
-        } else {
-            allNames.append(fold(row.name())).append(END_OF_NAME);
-        }
-        nameStarts[position + 1] = allNames.length();
     }
 
     /** Returns the text without case, as UTF-8 with a character for each byte. */
@@ -185,21 +168,15 @@ final class JobIndex {
         String text = fold(query.text());
         boolean mayBeId = text.chars().allMatch(c -> Character.digit(c, 16) >= 0);
         boolean[] isWanted = select(query::matches);
-        int[] found = new int[jobs.size()];
+        int[] found = new int[jobs.length];
         int count = 0;
-        int nextHit = -1;
         for (int i = 0; i < found.length; i++) {
-            if (!text.isEmpty() && nextHit < nameStarts[i]) {
-                int hit = names.indexOf(text, nameStarts[i]);
-                nextHit = hit < 0 ? Integer.MAX_VALUE : hit;
-            }
             if (isWanted[facetOf[i].number]
                     && query.matchesTime(times[i])
                     && (text.isEmpty()
-                            || nextHit < nameStarts[i + 1]
-                            || (mayBeId && idStartsWith(jobs.get(i), text))
-                            || longNameContains(i, text))
-                    && (!query.needsTypes() || query.matchesType(jobs.get(i)))) {
+                            || nameAt(i).contains(text)
+                            || (mayBeId && idStartsWith(jobs[i], text)))
+                    && (!query.needsTypes() || query.matchesType(jobs[i]))) {
                 found[count++] = i;
             }
         }
@@ -211,9 +188,9 @@ final class JobIndex {
                 || (digits.length() >= SHORTEST_RUN_ID && job.runId().startsWith(digits));
     }
 
-    private boolean longNameContains(int job, String text) {
-        return names.charAt(nameStarts[job]) == LONG_NAME
-                && fold(jobs.get(job).row().name()).contains(text);
+    private String nameAt(int position) {
+        String copied = names[position];
+        return copied != null ? copied : fold(jobs[position].row().name());
     }
 
     private boolean[] select(Predicate<Facet> test) {
@@ -235,7 +212,7 @@ final class JobIndex {
 
         @Override
         public CatalogEntry get(int index) {
-            return jobs.get(positions[Objects.checkIndex(index, size)]);
+            return jobs[positions[Objects.checkIndex(index, size)]];
         }
 
         @Override

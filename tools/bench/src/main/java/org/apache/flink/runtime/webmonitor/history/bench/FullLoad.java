@@ -18,24 +18,16 @@ package org.apache.flink.runtime.webmonitor.history.bench;
 
 import org.apache.flink.runtime.webmonitor.history.harness.ChildProcess;
 
-import com.fasterxml.jackson.databind.JsonNode;
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Loads the whole corpus. That takes stock minutes, so one process gives all that needs it. */
 final class FullLoad {
-
-    private static final int REQUESTED_JOBS = 32;
-    private static final int WARM_UP_RUNS = 5;
 
     private final Lab lab;
     private final Mode mode;
@@ -74,7 +66,6 @@ final class FullLoad {
                     server.await(() -> arrivals.areListed(server));
                 }
                 Checks.someJobs(server, corpus.jobs);
-                warmRequests(server);
             }
             Checks.list(server, arrivals.allJobs());
             lab.results.save();
@@ -104,7 +95,7 @@ final class FullLoad {
         } else {
             server.awaitListed(jobs);
         }
-        if (!isLoaded(server, jobs)) {
+        if (!server.hasLoaded(jobs)) {
             arrivals.write(
                     server, Measure.NEW_FLAT_WHILE_LOADING, Measure.NEW_IN_CLUSTER_WHILE_LOADING);
         }
@@ -112,7 +103,7 @@ final class FullLoad {
         // Waits for the new archives come first and by themselves, to be timed finely.
         ChildProcess.Condition loaded =
                 () -> {
-                    if (loadedAt[0] == 0 && isLoaded(server, jobs)) {
+                    if (loadedAt[0] == 0 && server.hasLoaded(jobs)) {
                         loadedAt[0] = server.age();
                     }
                     return loadedAt[0] > 0;
@@ -128,39 +119,6 @@ final class FullLoad {
         lab.results.add(Measure.LOADED_PER_JOB, mode, loadedAt[0] * 1000 / jobs);
         if (mode == Mode.STOCK) {
             lab.results.add(Measure.LISTED, mode, loadedAt[0]);
-        }
-    }
-
-    /** Stock lists a job only when it has loaded all. */
-    private boolean isLoaded(Server server, int jobs) throws IOException {
-        if (mode == Mode.STOCK) {
-            return server.listed() >= jobs;
-        }
-        JsonNode counts = server.jobCounts();
-        return counts.path("loaded").asInt() >= Math.max(jobs, counts.path("listed").asInt());
-    }
-
-    private void warmRequests(Server server) throws IOException, InterruptedException {
-        lab.progress.step(mode + ": warm requests");
-        Map<String, Integer> small = new LinkedHashMap<>();
-        Map<String, Integer> pages = new LinkedHashMap<>();
-        int count = Math.min(REQUESTED_JOBS, corpus.jobs.size());
-        for (int i = 0; i < count; i++) {
-            Job job = corpus.jobs.get(i * corpus.jobs.size() / count);
-            small.put(job.path() + "/config", Checks.entry(server, job, "/config"));
-            pages.put(job.path(), Checks.entry(server, job, ""));
-        }
-        ChildProcess.run(new ProcessBuilder("sync"), Duration.ofMinutes(30));
-        Duration length = Duration.ofSeconds(lab.settings.seconds());
-        for (int run = 0; run < WARM_UP_RUNS; run++) {
-            LoadGenerator.run(server.port(), small, length.dividedBy(2));
-            LoadGenerator.run(server.port(), pages, length.dividedBy(2));
-        }
-        for (int run = 0; run < lab.settings.runs(); run++) {
-            lab.results.add(
-                    Measure.SMALL_ENTRY, mode, LoadGenerator.run(server.port(), small, length));
-            lab.results.add(
-                    Measure.JOB_PAGE, mode, LoadGenerator.run(server.port(), pages, length));
         }
     }
 

@@ -29,10 +29,16 @@ enum Scenario {
     LATENCY,
     INSIGHTS,
     WIDE,
+    REQUESTS,
     LOAD;
 
     boolean needsCorpus() {
-        return this == START || this == OPEN || this == BYTES || this == INSIGHTS || this == LOAD;
+        return this == START
+                || this == OPEN
+                || this == BYTES
+                || this == INSIGHTS
+                || this == REQUESTS
+                || this == LOAD;
     }
 
     void run(Lab lab) throws IOException, InterruptedException {
@@ -63,6 +69,9 @@ enum Scenario {
                 break;
             case LATENCY:
                 Listing.latency(lab);
+                break;
+            case REQUESTS:
+                WarmRequests.run(lab);
                 break;
             case LOAD:
                 FullLoad.run(lab);

@@ -126,6 +126,15 @@ final class Server implements AutoCloseable {
                 : jobCounts().path("listed").asLong();
     }
 
+    /** Stock lists a job only when it has loaded all. */
+    boolean hasLoaded(int jobs) throws IOException {
+        if (mode == Mode.STOCK) {
+            return listed() >= jobs;
+        }
+        JsonNode counts = jobCounts();
+        return counts.path("loaded").asInt() >= Math.max(jobs, counts.path("listed").asInt());
+    }
+
     boolean lists(String id, String name) throws IOException {
         return mode == Mode.STOCK ? stockList().contains(id) : count("limit=1&name=" + name) > 0;
     }

@@ -62,7 +62,8 @@ import java.util.stream.Stream;
             "  latency  Small archives, with 20 ms added to every file system call, in both layouts",
             "  insights Failures by cause, pipelines, and a job's report",
             "  wide     The first opening of a job of 40,000 entries",
-            "  load     Load everything; then disk, warm requests, new archives and the stop"
+            "  requests Warm requests by wrk, which must be installed",
+            "  load     Load everything; then disk, new archives and the stop"
         })
 final class Settings {
 
@@ -115,7 +116,7 @@ final class Settings {
     @Option(
             names = "--seconds",
             paramLabel = "N",
-            description = "One run of warm requests (2, 1). The warm-up is five times that.")
+            description = "One run of warm requests (2, 1). The warm-up is three such runs.")
     @Nullable
     private Integer seconds;
 
@@ -174,7 +175,7 @@ final class Settings {
         require(jobs() >= 5 && smallJobs() >= 10, "--jobs must be at least 5, --small-jobs 10.");
         require(
                 source != null || scenarios().stream().noneMatch(Scenario::needsCorpus),
-                "The scenarios start, open, bytes and load need a folder of archives.");
+                "The scenarios start, open, bytes, insights, requests and load need a folder of archives.");
         require(source == null || Files.isDirectory(source), source + " is not a folder.");
         work = work.toAbsolutePath().normalize();
         if (source != null) {
