@@ -116,7 +116,7 @@ final class Settings {
     @Option(
             names = "--seconds",
             paramLabel = "N",
-            description = "One run of warm requests (2, 1). The warm-up is three such runs.")
+            description = "One run of warm requests (2, 1). The warm-up is five such runs.")
     @Nullable
     private Integer seconds;
 

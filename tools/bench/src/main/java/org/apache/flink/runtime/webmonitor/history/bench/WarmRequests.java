@@ -31,7 +31,7 @@ import java.util.Map;
 final class WarmRequests {
 
     private static final int JOBS = 32;
-    private static final int WARM_UP_RUNS = 3;
+    private static final int WARM_UP_RUNS = 5;
 
     private WarmRequests() {}
 
