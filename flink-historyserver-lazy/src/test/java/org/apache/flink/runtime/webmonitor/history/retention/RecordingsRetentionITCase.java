@@ -206,6 +206,11 @@ class RecordingsRetentionITCase {
                     .containsExactlyInAnyOrder("SUSPENDED", "FINISHED");
             assertThat(TestServer.filesIn(summaries))
                     .containsExactly(TestArchive.id(1), TestArchive.id(2));
+            assertThat(List.of(lost, superseded)).noneMatch(Files::exists);
+
+            // A log waits for the next look if its job's new summary has no type yet.
+            server.clock().advance(Duration.ofMinutes(1));
+            server.settle();
             assertThat(TestServer.filesIn(folder)).isEmpty();
         }
     }
