@@ -122,6 +122,9 @@
     <!-- Runs *E2ECase in place of *ITCase. With -DskipTests, they are all that the build runs. -->
     <profile>
       <id>e2e</id>
+      <properties>
+        <e2e.forks>2</e2e.forks>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -129,6 +132,9 @@
             <configuration>
               <skipTests>false</skipTests>
               <failIfNoTests>true</failIfNoTests>
+              <!-- Much of these tests' time is spent waiting. A fixed order pairs them alike in each run. -->
+              <forkCount>${e2e.forks}</forkCount>
+              <runOrder>alphabetical</runOrder>
               <includes>
                 <include>**/*E2ECase.java</include>
               </includes>

@@ -18,9 +18,11 @@ package org.apache.flink.runtime.webmonitor.history.harness;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -56,6 +58,23 @@ public final class MavenArtifacts {
         return resolve(dependency(coordinates, NO_DEPENDENCIES)).get(0);
     }
 
+    /**
+     * Runs Maven in a folder. Processes take turns, since Maven 3.8 does not make concurrent
+     * downloads into one local repository safe.
+     */
+    public static synchronized void maven(Path folder, String... arguments)
+            throws IOException, InterruptedException {
+        ProcessBuilder command = new ProcessBuilder("mvn", "--batch-mode", "--quiet");
+        command.command().addAll(List.of(arguments));
+        command.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
+        Path lock = Files.createDirectories(Project.cache()).resolve("maven.lock");
+        try (FileChannel channel =
+                FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            channel.lock();
+            ChildProcess.run(command.directory(folder.toFile()), DOWNLOAD_LIMIT);
+        }
+    }
+
     private static String dependency(String coordinates, String exclusions) {
         if (!coordinates.matches("[\\w.-]+:[\\w.-]+:[\\w.-]+")) {
             throw new IllegalArgumentException("Not group:artifact:version: " + coordinates);
@@ -76,10 +95,7 @@ public final class MavenArtifacts {
             Path work = Files.createTempDirectory(folder, "resolving-");
             try {
                 Files.writeString(work.resolve("pom.xml"), pom);
-                ProcessBuilder maven =
-                        new ProcessBuilder("mvn", "-B", "-q", "dependency:build-classpath");
-                maven.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
-                ChildProcess.run(maven.directory(work.toFile()), DOWNLOAD_LIMIT);
+                maven(work, "dependency:build-classpath");
                 Files.move(
                         work.resolve("classpath.txt"), remembered, StandardCopyOption.ATOMIC_MOVE);
             } finally {

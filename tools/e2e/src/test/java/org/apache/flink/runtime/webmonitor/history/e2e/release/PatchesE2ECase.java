@@ -50,6 +50,7 @@ import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 
+import static org.apache.flink.runtime.webmonitor.history.harness.MavenArtifacts.maven;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -395,13 +396,6 @@ class PatchesE2ECase {
         command.command().addAll(List.of(arguments));
         command.environment().put("GIT_CONFIG_GLOBAL", "/dev/null");
         return ChildProcess.run(command.directory(tree.toFile()), BUILD_LIMIT);
-    }
-
-    private static void maven(Path folder, String... arguments) throws Exception {
-        ProcessBuilder command = new ProcessBuilder("mvn", "--batch-mode", "--quiet");
-        command.command().addAll(List.of(arguments));
-        command.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
-        ChildProcess.run(command.directory(folder.toFile()), BUILD_LIMIT);
     }
 
     private static void run(Path folder, String... command) throws Exception {
