@@ -62,7 +62,7 @@ public final class MavenArtifacts {
      * Runs Maven in a folder. Processes take turns, since Maven 3.8 does not make concurrent
      * downloads into one local repository safe.
      */
-    public static synchronized void maven(Path folder, String... arguments)
+    public static synchronized void maven(Path folder, Duration limit, String... arguments)
             throws IOException, InterruptedException {
         ProcessBuilder command = new ProcessBuilder("mvn", "--batch-mode", "--quiet");
         command.command().addAll(List.of(arguments));
@@ -71,7 +71,7 @@ public final class MavenArtifacts {
         try (FileChannel channel =
                 FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             channel.lock();
-            ChildProcess.run(command.directory(folder.toFile()), DOWNLOAD_LIMIT);
+            ChildProcess.run(command.directory(folder.toFile()), limit);
         }
     }
 
@@ -95,7 +95,7 @@ public final class MavenArtifacts {
             Path work = Files.createTempDirectory(folder, "resolving-");
             try {
                 Files.writeString(work.resolve("pom.xml"), pom);
-                maven(work, "dependency:build-classpath");
+                maven(work, DOWNLOAD_LIMIT, "dependency:build-classpath");
                 Files.move(
                         work.resolve("classpath.txt"), remembered, StandardCopyOption.ATOMIC_MOVE);
             } finally {

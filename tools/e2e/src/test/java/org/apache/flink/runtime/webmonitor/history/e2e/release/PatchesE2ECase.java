@@ -82,6 +82,7 @@ class PatchesE2ECase {
                         "org.junit.platform:junit-platform-console-standalone:" + JUNIT)) {
             maven(
                     shared,
+                    BUILD_LIMIT,
                     DEPENDENCY_PLUGIN + "copy",
                     "-Dartifact=" + artifact,
                     "-DoutputDirectory=.");
@@ -238,7 +239,11 @@ class PatchesE2ECase {
     /** Returns the class path of the module's tests, as its POM gives it now. */
     private String libraries() throws Exception {
         Path file = work.resolve("libraries");
-        maven(module, DEPENDENCY_PLUGIN + "build-classpath", "-Dmdep.outputFile=" + file);
+        maven(
+                module,
+                BUILD_LIMIT,
+                DEPENDENCY_PLUGIN + "build-classpath",
+                "-Dmdep.outputFile=" + file);
         return Files.readString(file);
     }
 
@@ -324,7 +329,7 @@ class PatchesE2ECase {
                         .replaceFirst(
                                 "value=\"SPDX[^\"]*\"",
                                 "value=\"Licensed to the Apache Software Foundation\""));
-        maven(project, "-Plint", "checkstyle:check");
+        maven(project, BUILD_LIMIT, "-Plint", "checkstyle:check");
     }
 
     /** Builds the module with Maven, goal by goal, since its life cycle would build the web UI. */
@@ -337,7 +342,7 @@ class PatchesE2ECase {
                         "resources:resources",
                         "compiler:compile",
                         "-Dmaven.compiler.release=${unset}"));
-        maven(module, arguments.toArray(new String[0]));
+        maven(module, BUILD_LIMIT, arguments.toArray(new String[0]));
         Path jar = work.resolve("flink-runtime-web.jar");
         ToolProvider.findFirst("jar")
                 .orElseThrow()
