@@ -25,7 +25,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -37,6 +39,8 @@ public final class ChildProcess implements AutoCloseable {
 
     private static final int TAIL_LINES = 25;
     private static final int LINE_CHARS = 400;
+    private static final Pattern EXCEPTION =
+            Pattern.compile("^(Caused by: )?[\\w.$]+(Exception|Error)\\b");
     private static final Set<ChildProcess> RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
@@ -151,10 +155,17 @@ public final class ChildProcess implements AutoCloseable {
         return Files.exists(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
     }
 
+    /** Returns the last lines, and then the earlier exceptions, which a long shutdown buries. */
     static String tail(Path file) throws IOException {
         List<String> lines = read(file).lines().collect(Collectors.toList());
-        return lines.stream()
-                .skip(Math.max(0, lines.size() - TAIL_LINES))
+        int start = Math.max(0, lines.size() - TAIL_LINES);
+        Stream<String> exceptions =
+                lines.subList(0, start).stream()
+                        .filter(EXCEPTION.asPredicate())
+                        .distinct()
+                        .limit(TAIL_LINES)
+                        .map(line -> "Earlier: " + line);
+        return Stream.concat(lines.stream().skip(start), exceptions)
                 .map(line -> line.substring(0, Math.min(line.length(), LINE_CHARS)))
                 .collect(Collectors.joining("\n"));
     }
