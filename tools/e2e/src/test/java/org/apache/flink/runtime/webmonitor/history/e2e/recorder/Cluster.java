@@ -107,7 +107,7 @@ final class Cluster implements AutoCloseable {
         jobManager = flink.start("standalone-job", application);
     }
 
-    /** Starts the distribution's own ZooKeeper, and turns high availability on. */
+    /** Starts the distribution's own ZooKeeper, and turns high availability and restarts on. */
     void startZooKeeper() throws IOException, InterruptedException {
         int port = Loopback.freePort();
         Files.write(
@@ -118,6 +118,10 @@ final class Cluster implements AutoCloseable {
                         "clientPort=" + port,
                         "tickTime=500",
                         "admin.enableServer=false"));
+        // The TaskManager frees its slot ten seconds after the leader is lost, even while it is
+        // offering that slot to the next leader. The recovered job then needs a restart.
+        options.put("restart-strategy.type", "fixed-delay");
+        options.put("restart-strategy.fixed-delay.attempts", "10");
         options.put("high-availability.type", "zookeeper");
         options.put("high-availability.zookeeper.quorum", Loopback.HOST + ':' + port);
         options.put("high-availability.zookeeper.client.session-timeout", "8000");
