@@ -16,17 +16,8 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
-import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
-import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
-import org.apache.flink.runtime.webmonitor.history.archive.Source;
-import org.apache.flink.runtime.webmonitor.history.archive.recording.Recordings;
 import org.apache.flink.runtime.webmonitor.history.fetch.UnavailableException;
 import org.apache.flink.runtime.webmonitor.history.recordings.JobLog;
 import org.apache.flink.runtime.webmonitor.history.recordings.LineReader;
@@ -34,8 +25,6 @@ import org.apache.flink.runtime.webmonitor.history.recordings.LogLevel;
 import org.apache.flink.runtime.webmonitor.history.recordings.LogLine;
 import org.apache.flink.runtime.webmonitor.history.recordings.LogStore;
 import org.apache.flink.runtime.webmonitor.history.recordings.RecordedLog;
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveFinder;
-import org.apache.flink.runtime.webmonitor.history.tables.ArchiveLocation;
 import org.apache.flink.runtime.webmonitor.history.tables.Masking;
 import org.apache.flink.runtime.webmonitor.history.util.Pools;
 
@@ -51,11 +40,7 @@ import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Predicate;
 
@@ -110,9 +95,9 @@ final class LogsCommand extends Subcommand {
         ArchiveId id = ArchiveSelection.parseJobId(job);
         ExecutorService fetches = Pools.bounded("fetch", FETCHES);
         try {
-            Map.Entry<ArchiveDirectory, ListRow> run = findRun(id);
-            LogStore store = new LogStore(run.getKey(), fetches, TIMEOUT);
-            List<JobLog> logs = new ArrayList<>(store.logsOf(run.getValue()));
+            RunLookup.Run run = new RunLookup(id, options().configuration(), terminal()).in(paths);
+            LogStore store = new LogStore(new ArchiveDirectory(run.folder), fetches, TIMEOUT);
+            List<JobLog> logs = new ArrayList<>(store.logsOf(run.row));
             if (logs.isEmpty()) {
                 throw new CommandException(
                         ExitCode.NOT_FOUND,
@@ -131,87 +116,6 @@ final class LogsCommand extends Subcommand {
             throw new CommandException(ExitCode.UNREADABLE, e.getMessage());
         } finally {
             fetches.shutdownNow();
-        }
-    }
-
-    /** Returns the newest run with this id, from an archive or a snapshot, and its folder. */
-    private Map.Entry<ArchiveDirectory, ListRow> findRun(ArchiveId id) {
-        Configuration configuration = options().configuration();
-        ReadLimits limits = ReadLimits.from(configuration);
-        List<Path> locations = FileSystems.prepare(paths, configuration);
-        ArchiveFinder finder = FileSystems.finder(locations, configuration);
-        List<ArchiveLocation> files = new ArrayList<>();
-        Map<ArchiveLocation, Path> folders = new HashMap<>();
-        try {
-            for (int index = 0; index < locations.size(); index++) {
-                for (Source source : finder.expand(index)) {
-                    for (ArchiveLocation archive : finder.at(source.path())) {
-                        folders.put(archive, ArchiveLayout.archiveFolderOf(archive.path()));
-                    }
-                    if (source.path().getFileSystem().getFileStatus(source.path()).isDir()) {
-                        Recordings recordings =
-                                new Recordings(source.path().getFileSystem(), source.path());
-                        recordings
-                                .snapshots()
-                                .forEach(
-                                        (snapshot, time) ->
-                                                folders.put(
-                                                        finder.locate(
-                                                                recordings.path(snapshot),
-                                                                snapshot.fileLength,
-                                                                time),
-                                                        source.path()));
-                    }
-                }
-            }
-        } catch (IOException e) {
-            throw new CommandException(ExitCode.NOT_FOUND, e.getMessage());
-        }
-        // No file is named after a run's id, so only then are all of them read.
-        folders.keySet().stream()
-                .filter(file -> ArchiveSelection.isNamed(file, id))
-                .forEach(files::add);
-        List<Map.Entry<ArchiveDirectory, ListRow>> runs = new ArrayList<>();
-        folders.forEach(
-                (file, folder) -> {
-                    if (files.isEmpty() || files.contains(file)) {
-                        rowOf(file, limits, !files.isEmpty())
-                                .ifPresent(
-                                        row ->
-                                                runs.add(
-                                                        Map.entry(
-                                                                new ArchiveDirectory(folder),
-                                                                row)));
-                    }
-                });
-        return runs.stream()
-                .filter(
-                        run ->
-                                id.equals(run.getValue().id())
-                                        || id.equals(
-                                                run.getValue()
-                                                        .id()
-                                                        .runId(run.getValue().startTime())))
-                .max(
-                        Map.Entry.comparingByValue(
-                                Comparator.comparingLong(ListRow::startTime)
-                                        .thenComparingLong(ListRow::endTime)))
-                .orElseThrow(
-                        () ->
-                                new CommandException(
-                                        ExitCode.NOT_FOUND,
-                                        "There is no archive or snapshot of the job " + id + '.'));
-    }
-
-    private Optional<ListRow> rowOf(
-            ArchiveLocation file, ReadLimits limits, boolean reportsFailure) {
-        try (ArchiveReader reader = file.open(limits)) {
-            return Optional.of(reader.row());
-        } catch (ArchiveException e) {
-            if (reportsFailure) {
-                terminal().report("Cannot read " + file + ": " + e.getMessage());
-            }
-            return Optional.empty();
         }
     }
 

@@ -16,11 +16,18 @@
 
 package org.apache.flink.runtime.webmonitor.history.cli;
 
+import org.apache.flink.runtime.webmonitor.history.FaultyFolder;
+import org.apache.flink.runtime.webmonitor.history.FaultyFolder.Call;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.tables.TestArchive;
+import org.apache.flink.util.function.ThrowingRunnable;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,25 +48,17 @@ class LogsCommandTest {
     private static final String ERROR = "2023-11-14 22:13:20,200 ERROR a - down\n\tat Main\n";
 
     @TempDir Path folder;
+    private String location;
+    private Path snapshot;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
 
     /** Records a job that is lost: it has a snapshot and no archive. */
     @BeforeEach
     void record() throws IOException {
-        byte[] archive = TestArchive.typical(1).bytes();
+        location = folder.toString();
         long start = TestArchive.START;
-        write(
-                "snapshots/"
-                        + JOB
-                        + '-'
-                        + start
-                        + '-'
-                        + start
-                        + "-1000-"
-                        + archive.length
-                        + "-0.running.json",
-                archive);
+        snapshot = writeSnapshot(start);
         write(
                 "jobs/" + JOB + "/taskmanager-tm~3A7-1." + start + '-' + start + ".open",
                 new byte[0]);
@@ -102,17 +101,63 @@ class LogsCommandTest {
         assertThat(logs(ExitCode.USAGE, "--job", "7")).contains("not a job id");
     }
 
-    private void write(String name, byte[] content) throws IOException {
+    @Test
+    void findsARunByItsId() {
+        ArchiveId job = ArchiveId.parse(ArchiveKind.JOB, JOB).orElseThrow();
+
+        assertThat(logs(0, "--job", job.runId(TestArchive.START).toString()))
+                .isEqualTo(INFO + ERROR);
+    }
+
+    @Test
+    void findsAJobWhoseSnapshotIsRenewedAfterItWasListed() {
+        replaceSnapshotBefore(Call.OPEN, ".json", () -> writeSnapshot(TestArchive.START + 1000));
+
+        assertThat(logs(0, "--job", JOB)).isEqualTo(INFO + ERROR);
+        assertThat(snapshot).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"LIST, snapshots", "OPEN, .json"})
+    void findsAJobThatIsArchivedDuringTheSearch(Call call, String pathSuffix) {
+        replaceSnapshotBefore(call, pathSuffix, () -> TestArchive.typical(1).writeTo(folder));
+
+        assertThat(logs(0, "--job", JOB)).isEqualTo(INFO + ERROR);
+        assertThat(snapshot).doesNotExist();
+    }
+
+    /** Does what the recorder does, just before the first such call to the file system. */
+    private void replaceSnapshotBefore(
+            Call when, String pathSuffix, ThrowingRunnable<IOException> writeReplacement) {
+        FaultyFolder faulty = new FaultyFolder(folder);
+        faulty.inject(
+                (call, path) -> {
+                    if (call == when && path.endsWith(pathSuffix)) {
+                        faulty.mend();
+                        writeReplacement.run();
+                        Files.delete(snapshot);
+                    }
+                });
+        location = faulty.toString();
+    }
+
+    private Path writeSnapshot(long time) throws IOException {
+        byte[] archive = TestArchive.typical(1).bytes();
+        String name = JOB + '-' + TestArchive.START + '-' + time + "-1000-" + archive.length;
+        return write("snapshots/" + name + "-0.running.json", archive);
+    }
+
+    private Path write(String name, byte[] content) throws IOException {
         Path file = folder.resolve("_recordings/v1/" + name);
         Files.createDirectories(file.getParent());
-        Files.write(file, content);
+        return Files.write(file, content);
     }
 
     private String logs(int exitCode, String... arguments) {
         out.reset();
         err.reset();
         String[] all =
-                Stream.concat(Stream.of("logs", folder.toString()), Stream.of(arguments))
+                Stream.concat(Stream.of("logs", location), Stream.of(arguments))
                         .toArray(String[]::new);
         assertThat(FlinkHistory.run(new Terminal(out, err, false, false), Map.of(), all))
                 .as(err.toString(UTF_8))
