@@ -61,6 +61,7 @@
                     <include>META-INF/services/org.apache.flink.metrics.*</include>
                     <include>**/history/archive/recording/**</include>
                     <include>**/history/archive/ArchiveStreams.class</include>
+                    <include>**/history/archive/Listings.class</include>
                     <include>**/history/recorder/**</include>
                   </includes>
                 </filter>

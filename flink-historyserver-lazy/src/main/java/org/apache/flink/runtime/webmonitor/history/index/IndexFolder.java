@@ -20,6 +20,7 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import org.apache.flink.runtime.webmonitor.history.archive.Listings;
 import org.apache.flink.runtime.webmonitor.history.scan.saved.CatalogWriter;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.function.ThrowingConsumer;
@@ -27,7 +28,6 @@ import org.apache.flink.util.function.ThrowingConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -155,13 +155,7 @@ final class IndexFolder {
 
     /** Returns the index files, the newest first. A folder that does not exist yet has none. */
     private List<FileStatus> list() throws IOException {
-        FileStatus[] files;
-        try {
-            files = path.getFileSystem().listStatus(path);
-        } catch (FileNotFoundException e) {
-            files = null;
-        }
-        return Stream.of(files == null ? new FileStatus[0] : files)
+        return Stream.of(Listings.childrenOf(path.getFileSystem(), path))
                 .filter(file -> !file.isDir() && NAME.matcher(file.getPath().getName()).matches())
                 .sorted(NEWEST_FIRST)
                 .collect(Collectors.toList());

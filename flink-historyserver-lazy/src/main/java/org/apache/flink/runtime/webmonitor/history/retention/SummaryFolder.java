@@ -24,6 +24,7 @@ import org.apache.flink.runtime.webmonitor.history.archive.ArchiveDirectory;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveStreams;
+import org.apache.flink.runtime.webmonitor.history.archive.Listings;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.cleanup.KeptException;
 import org.apache.flink.util.OperatingSystem;
@@ -184,8 +185,7 @@ final class SummaryFolder {
     /** Returns the drafts that a crash left, and the summaries that release 0.1.0 set aside. */
     List<String> leftovers(Instant now) throws IOException {
         List<String> names = new ArrayList<>();
-        FileStatus[] files = folder.fileSystem().listStatus(folder.path());
-        for (FileStatus file : files == null ? new FileStatus[0] : files) {
+        for (FileStatus file : Listings.childrenOf(folder.fileSystem(), folder.path())) {
             String name = file.getPath().getName();
             boolean isOld = now.toEpochMilli() - file.getModificationTime() > DRAFT_LIFE.toMillis();
             if (SET_ASIDE.matcher(name).matches() || (isOld && DRAFT.matcher(name).matches())) {

@@ -21,8 +21,8 @@ import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveLayout;
+import org.apache.flink.runtime.webmonitor.history.archive.Listings;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -156,16 +156,6 @@ public final class Recordings {
 
     /** Lists a folder of the recordings, with every file in it. */
     public FileStatus[] list(Path folder) throws IOException {
-        try {
-            FileStatus[] files = fileSystem.listStatus(folder);
-            if (files == null && fileSystem.exists(folder)) {
-                throw new IOException("The folder " + folder.getName() + " cannot be listed.");
-            }
-            return files == null ? new FileStatus[0] : files;
-        } catch (FileNotFoundException e) {
-            return new FileStatus[0];
-        } catch (RuntimeException e) {
-            throw new IOException(e);
-        }
+        return Listings.childrenOf(fileSystem, folder);
     }
 }

@@ -22,6 +22,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.runtime.webmonitor.history.archive.Listings;
 import org.apache.flink.runtime.webmonitor.history.config.OptionValues;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
@@ -290,12 +291,8 @@ public final class RestoreCheck implements AutoCloseable {
         if (!exists(folder)) {
             return Optional.empty();
         }
-        FileStatus[] children = fileSystem.listStatus(folder);
-        if (children == null) {
-            throw new IOException("The checkpoint folder cannot be listed.");
-        }
         SortedSet<Long> ids = new TreeSet<>(Comparator.reverseOrder());
-        for (FileStatus child : children) {
+        for (FileStatus child : Listings.childrenOf(fileSystem, folder)) {
             Matcher name = CHECKPOINT.matcher(child.getPath().getName());
             if (name.matches()) {
                 ids.add(Long.parseLong(name.group(1)));
