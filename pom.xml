@@ -43,6 +43,8 @@
     <rocksdb.version>6.20.3</rocksdb.version>
     <slf4j.version>1.7.36</slf4j.version>
     <log4j.version>2.24.3</log4j.version>
+    <!-- For Surefire and Failsafe: two test classes run at a time. -->
+    <forkCount>2</forkCount>
     <test.jvm.args>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm.args>
   </properties>
 
@@ -187,15 +189,9 @@
   </build>
 
   <profiles>
-    <!-- The linters reach into javac, so they run on the JDKs that they support. -Dquick skips them. -->
+    <!-- The linters reach into javac, and need JDK 17 to 21. Error Prone sees only what is compiled anew. -->
     <profile>
       <id>lint</id>
-      <activation>
-        <jdk>[17,22)</jdk>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
       <build>
         <plugins>
           <plugin>

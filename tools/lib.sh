@@ -69,7 +69,7 @@ ensure_built() {
       is_built "$@" && exit
     fi
     echo "Building $*"
-    mvn -B -q -Dquick -DskipTests -pl "$(IFS=,; echo "$*")" -am package 9<&- </dev/null || exit
+    mvn -B -q -DskipTests -pl "$(IFS=,; echo "$*")" -am package 9<&- </dev/null || exit
     for module in "$@"; do
       touch "$module/target/built"
     done

@@ -122,9 +122,6 @@
     <!-- Runs *E2ECase in place of *ITCase. With -DskipTests, they are all that the build runs. -->
     <profile>
       <id>e2e</id>
-      <properties>
-        <e2e.forks>2</e2e.forks>
-      </properties>
       <build>
         <plugins>
           <plugin>
@@ -132,8 +129,7 @@
             <configuration>
               <skipTests>false</skipTests>
               <failIfNoTests>true</failIfNoTests>
-              <!-- Much of these tests' time is spent waiting. A fixed order pairs them alike in each run. -->
-              <forkCount>${e2e.forks}</forkCount>
+              <!-- A fixed order pairs the classes alike in each run. -->
               <runOrder>alphabetical</runOrder>
               <includes>
                 <include>**/*E2ECase.java</include>
