@@ -28,11 +28,13 @@ import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -227,6 +229,12 @@ public final class TestServer implements AutoCloseable {
                     .map(file -> folder.relativize(file).toString())
                     .sorted()
                     .collect(Collectors.toList());
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof NoSuchFileException) {
+                // A running process has deleted a file during the walk.
+                return filesIn(folder);
+            }
+            throw e.getCause();
         }
     }
 

@@ -17,7 +17,9 @@
 package org.apache.flink.runtime.webmonitor.history.harness;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
@@ -34,6 +36,12 @@ public final class Folders {
     public static List<Path> files(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             return paths.filter(Files::isRegularFile).sorted().collect(Collectors.toList());
+        } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof NoSuchFileException) {
+                // A running process has deleted a file during the walk.
+                return files(folder);
+            }
+            throw e.getCause();
         }
     }
 

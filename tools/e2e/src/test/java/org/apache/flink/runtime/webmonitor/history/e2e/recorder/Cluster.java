@@ -228,6 +228,16 @@ final class Cluster implements AutoCloseable {
                 .collect(Collectors.toList());
     }
 
+    /** Leaves out one that is being written, or was cut off by a kill. Its name has its length. */
+    static List<Path> wholeSnapshots(Path archives) {
+        return snapshots(archives).stream()
+                .filter(
+                        file ->
+                                file.toFile().length()
+                                        == Long.parseLong(file.toFile().getName().split("-")[4]))
+                .collect(Collectors.toList());
+    }
+
     @Override
     public void close() {
         flink.close();

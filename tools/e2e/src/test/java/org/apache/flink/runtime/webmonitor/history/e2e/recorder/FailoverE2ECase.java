@@ -55,7 +55,7 @@ class FailoverE2ECase {
             cluster.startZooKeeper();
             cluster.startApplication("orders", "finish", Cluster.ENDLESS);
             cluster.awaitCheckpoints(5);
-            server.await("there is a snapshot", () -> !Cluster.snapshots(archives).isEmpty());
+            server.await("there is a snapshot", () -> !Cluster.wholeSnapshots(archives).isEmpty());
             cluster.jobManager.close();
             Cluster.awaitRuns(server, List.of("orders SUSPENDED"));
 

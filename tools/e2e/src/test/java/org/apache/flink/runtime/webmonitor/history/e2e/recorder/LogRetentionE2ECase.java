@@ -27,8 +27,6 @@ import org.apache.flink.runtime.webmonitor.history.harness.ServerSetup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,7 +63,7 @@ class LogRetentionE2ECase {
                     "the early job is archived, and the late one has a snapshot",
                     () ->
                             Files.exists(archives.resolve(early))
-                                    && Cluster.snapshots(archives).stream()
+                                    && Cluster.wholeSnapshots(archives).stream()
                                             .anyMatch(file -> file.toString().contains(late)));
 
             try (ServerProcess server = startServer("first", policy)) {
@@ -92,7 +90,7 @@ class LogRetentionE2ECase {
             assertThat(Folders.files(archives)).isEqualTo(before);
 
             try (ServerProcess server = startServer("second", policy)) {
-                server.await("the logs are gone", () -> isEmpty(recordings));
+                server.await("the logs are gone", () -> Folders.files(recordings).isEmpty());
                 Cluster.awaitRuns(server, List.of("late CANCELED", "early FINISHED"));
                 assertThat(archives.resolve(early)).isRegularFile();
                 assertThat(archives.resolve(late)).isRegularFile();
@@ -131,14 +129,5 @@ class LogRetentionE2ECase {
                         .option("historyserver.archive.fs.refresh-interval", "300 ms");
         policy.forEach(setup::option);
         return setup.start();
-    }
-
-    private static boolean isEmpty(Path folder) throws IOException {
-        try {
-            return Folders.files(folder).isEmpty();
-        } catch (UncheckedIOException e) {
-            // A file was deleted during the walk.
-            return false;
-        }
     }
 }

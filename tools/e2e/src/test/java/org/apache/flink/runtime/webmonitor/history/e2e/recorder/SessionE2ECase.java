@@ -101,10 +101,10 @@ class SessionE2ECase {
                         "RecordedJob");
         command.command().addAll(List.of("killed", "finish", Long.toString(Cluster.ENDLESS)));
         try (ChildProcess flink = ChildProcess.start(command, work.resolve("flink.out"))) {
-            flink.await("there is a snapshot", () -> !Cluster.snapshots(archives).isEmpty());
+            flink.await("there is a snapshot", () -> !Cluster.wholeSnapshots(archives).isEmpty());
         }
         List<Path> recordings = Folders.files(archives);
-        Path snapshot = Cluster.snapshots(archives).get(0);
+        Path snapshot = Cluster.wholeSnapshots(archives).get(0);
         String id = snapshot.getFileName().toString().substring(0, 32);
         // Older than the recordings, so it would be the one to go if they counted.
         Files.setLastModifiedTime(
