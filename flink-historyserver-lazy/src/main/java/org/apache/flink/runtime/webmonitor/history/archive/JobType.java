@@ -74,7 +74,8 @@ public enum JobType {
             return true;
         }
         String text = new String(entry, StandardCharsets.ISO_8859_1);
-        return text.contains(BATCH.name()) || text.contains(STREAMING.name());
+        // With the closing quote, because SQL plans have such words as shuffle_mode=[BATCH].
+        return text.contains("BATCH\"") || text.contains("STREAMING\"");
     }
 
     private static JobType findIn(JsonParser parser, String typeField, boolean alsoInPlan)
