@@ -93,10 +93,7 @@ final class RowPattern {
     private void split(int row) {
         keepThrough(",\\\"name\\\":\\\"");
         int nameStart = at;
-        // A byte that is not ASCII is negative.
-        while (at < bytes.length && bytes[at] >= ' ' && bytes[at] != '\\' && bytes[at] != '"') {
-            at++;
-        }
+        skipPlainText();
         int nameEnd = at;
         start = number(",\\\"start-time\\\":");
         end = number(",\\\"end-time\\\":");
@@ -109,6 +106,13 @@ final class RowPattern {
             // Rows share these two differences, and not the values themselves.
             rest.append(duration - (end - start)).append(' ').append(lastModification - end);
             pattern = rest.toString();
+        }
+    }
+
+    /** Passes ASCII that needs no escape. Any other byte is negative. */
+    private void skipPlainText() {
+        while (at < bytes.length && bytes[at] >= ' ' && bytes[at] != '\\' && bytes[at] != '"') {
+            at++;
         }
     }
 

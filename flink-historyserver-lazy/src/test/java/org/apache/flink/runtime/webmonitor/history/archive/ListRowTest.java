@@ -87,6 +87,7 @@ class ListRowTest {
                 "{\"job-type\":\"BATCH\"}|BATCH",
                 "{\"plan\":{\"nodes\":[{\"type\":\"BATCH\"}],\"type\":\"STREAMING\"}}|STREAMING",
                 "{\"vertices\":[{\"job-type\":\"BATCH\"}],\"plan\":{}}|UNKNOWN",
+                "{\"name\":\"shuffle_mode=[BATCH]\",\"job-type\" : \"STREAMING\"}|STREAMING",
                 "not JSON|UNKNOWN"
             })
     void findsTheTypeInAJobsEntry(String entry, JobType type) {
