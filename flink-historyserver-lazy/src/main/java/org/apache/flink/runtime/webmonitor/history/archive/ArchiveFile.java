@@ -118,6 +118,13 @@ public final class ArchiveFile {
         return name != null && idInName(directory, name).isEmpty();
     }
 
+    /** Returns the application in whose folder the file is. */
+    public Optional<ArchiveId> application() {
+        // Empty, or <cluster>/applications/<application>/, perhaps followed by jobs/.
+        String[] segments = directory.relativePath().split("/", -1);
+        return ArchiveId.parse(ArchiveKind.APPLICATION, segments.length > 2 ? segments[2] : "");
+    }
+
     public Path path() {
         return new Path(directory.path(), name());
     }

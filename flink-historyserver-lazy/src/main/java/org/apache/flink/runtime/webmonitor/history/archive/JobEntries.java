@@ -19,7 +19,9 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.annotation.Internal;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The entries of one job. */
 @Internal
@@ -31,4 +33,16 @@ public interface JobEntries {
      * @param entryName what follows {@code /jobs/<id>}: empty, or such as {@code /config}
      */
     Optional<byte[]> read(String entryName) throws IOException;
+
+    /** Returns the vertices' ids. Text of another form is left out, since ids go into names. */
+    default List<String> vertexIds() throws IOException {
+        JsonPicker picker = new JsonPicker(List.of("vertices", "id"));
+        List<String> ids =
+                picker.read("", read("").orElse(new byte[0]))
+                        .path("vertices")
+                        .findValuesAsText("id");
+        return ids.stream()
+                .filter(id -> id.matches("\\p{XDigit}{32}"))
+                .collect(Collectors.toList());
+    }
 }

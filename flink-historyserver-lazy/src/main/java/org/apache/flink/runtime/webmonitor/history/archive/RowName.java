@@ -19,11 +19,10 @@ package org.apache.flink.runtime.webmonitor.history.archive;
 import org.apache.flink.runtime.webmonitor.history.util.FastGzip;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -41,14 +40,8 @@ final class RowName {
         if (plain.length <= LONGEST_PLAIN) {
             return plain;
         }
-        ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        packed.write(COMPRESSED);
-        try (OutputStream out = new FastGzip(packed)) {
-            out.write(plain);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return packed.toByteArray();
+        byte[] gzip = FastGzip.compress(plain, plain.length);
+        return ByteBuffer.allocate(1 + gzip.length).put(COMPRESSED).put(gzip).array();
     }
 
     static String unpack(byte[] packed) {

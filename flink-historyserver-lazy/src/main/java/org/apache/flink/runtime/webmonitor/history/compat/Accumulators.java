@@ -49,7 +49,6 @@ final class Accumulators {
     private static final String FIELD = "user-accumulators";
     private static final JsonPicker SUBTASKS =
             new JsonPicker(List.of("subtasks", "subtask", "attempt", "host", "endpoint"));
-    private static final JsonPicker VERTICES = new JsonPicker(List.of("vertices", "id"));
 
     private final JobEntries job;
     private final String vertex;
@@ -90,13 +89,14 @@ final class Accumulators {
                             name + "/subtasks/" + index + "/attempts/" + attempt + "/accumulators");
             if (archived.isPresent()) {
                 String address = subtask.path("endpoint").asText(subtask.path("host").asText());
-                rows.addObject()
-                        .put("subtask", index)
-                        .put("attempt", attempt)
-                        .put("host", Addresses.withoutPort(address))
-                        .put("endpoint", address)
-                        .putArray(FIELD)
-                        .addAll(elements(Json.tree(archived.get()).path(FIELD)));
+                ArrayNode values =
+                        rows.addObject()
+                                .put("subtask", index)
+                                .put("attempt", attempt)
+                                .put("host", Addresses.withoutPort(address))
+                                .put("endpoint", address)
+                                .putArray(FIELD);
+                Json.tree(archived.get()).path(FIELD).forEach(values::add);
             }
         }
         return rows;
@@ -161,9 +161,9 @@ final class Accumulators {
     /** Flink merged the job's values itself. One that no other vertex has is this vertex's. */
     private void takeFromJob(List<ObjectNode> rows) throws IOException {
         Set<String> elsewhere = new HashSet<>();
-        for (JsonNode other : VERTICES.read("", read("")).path("vertices")) {
-            if (!other.path("id").asText().equals(vertex)) {
-                elsewhere.addAll(subtasksOf(other.path("id").asText()).findValuesAsText("name"));
+        for (String other : job.vertexIds()) {
+            if (!other.equals(vertex)) {
+                elsewhere.addAll(subtasksOf(other).findValuesAsText("name"));
             }
         }
         for (JsonNode ofJob : Json.tree(read("/accumulators")).path("user-task-accumulators")) {
@@ -178,11 +178,5 @@ final class Accumulators {
 
     private byte[] read(String name) throws IOException {
         return job.read(name).orElse(new byte[] {'{', '}'});
-    }
-
-    private static List<JsonNode> elements(JsonNode array) {
-        List<JsonNode> elements = new ArrayList<>();
-        array.forEach(elements::add);
-        return elements;
     }
 }

@@ -92,11 +92,9 @@ final class DisplayedApplications implements Route {
 
     /** Returns the application in whose folder a job is or, for a summary, was. */
     private static Optional<ArchiveId> applicationOf(CatalogEntry job) {
-        if (!job.isInApplication()) {
-            return job.row().origin().flatMap(SummaryOrigin::application);
-        }
-        // <cluster>/applications/<application>/jobs/<job>
-        return ArchiveId.parse(ArchiveKind.APPLICATION, job.relativePath().split("/", -1)[2]);
+        return job.file()
+                .application()
+                .or(() -> job.row().origin().flatMap(SummaryOrigin::application));
     }
 
     @Override
@@ -197,12 +195,9 @@ final class DisplayedApplications implements Route {
         if (!job.state().equals("FAILED")) {
             return exceptions(id, null).now();
         }
-        return view.read(
-                        id,
-                        archive ->
-                                exceptions(
-                                        id, RootException.of(compat.masked(archive)).orElse(null)))
-                .thenApply(found -> found.orElse(Response.NOT_FOUND));
+        return view.answer(
+                id,
+                archive -> exceptions(id, RootException.of(compat.masked(archive)).orElse(null)));
     }
 
     private static Response exceptions(ArchiveId id, @Nullable RootException failure) {

@@ -93,8 +93,8 @@ final class VertexMetricsRoute implements Route {
             return job.map(id -> view.find(id).isPresent() || !view.hasScannedAll())
                     .map(mayExist -> (mayExist ? NONE : Response.NOT_FOUND).now());
         }
-        return job.map(id -> view.read(id, archive -> aggregate(archive, path.group(2), archived)))
-                .map(read -> read.thenApply(found -> found.orElse(Response.NOT_FOUND)));
+        return job.map(
+                id -> view.answer(id, archive -> aggregate(archive, path.group(2), archived)));
     }
 
     private static Response aggregate(OpenArchive job, String vertex, List<String> metrics)

@@ -84,7 +84,7 @@ public final class Body {
         digest.update(bytes, 0, bytes.length);
         return bytes.length <= LARGEST_TO_KEEP_PLAIN
                 ? new Body(contentType, digest, bytes, null)
-                : new Body(contentType, digest, null, compress(bytes));
+                : new Body(contentType, digest, null, FastGzip.compress(bytes, bytes.length));
     }
 
     /** Collects JSON, unless it takes more than this many bytes of heap even when compressed. */
@@ -98,16 +98,6 @@ public final class Body {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-    }
-
-    private static byte[] compress(byte[] bytes) {
-        ByteArrayOutputStream compressed = new ByteArrayOutputStream(bytes.length / 8);
-        try (OutputStream out = new FastGzip(compressed)) {
-            out.write(bytes);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return compressed.toByteArray();
     }
 
     String contentType() {
@@ -145,7 +135,10 @@ public final class Body {
         byte[] compressed = gzip;
         if (compressed == null) {
             synchronized (this) {
-                compressed = gzip != null ? gzip : compress(Objects.requireNonNull(plain));
+                compressed =
+                        gzip != null
+                                ? gzip
+                                : FastGzip.compress(Objects.requireNonNull(plain), (int) length);
                 gzip = compressed;
             }
         }

@@ -19,14 +19,9 @@ package org.apache.flink.runtime.webmonitor.history.logs;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.JobEntries;
-import org.apache.flink.runtime.webmonitor.history.archive.JsonPicker;
 import org.apache.flink.runtime.webmonitor.history.archive.ListRow;
 import org.apache.flink.runtime.webmonitor.history.util.Texts;
-
-import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.JsonNode;
 
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +29,6 @@ import org.slf4j.LoggerFactory;
 import javax.annotation.Nullable;
 
 import java.io.IOException;
-import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,7 +37,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.util.Preconditions.checkState;
 
 /**
@@ -59,11 +52,6 @@ public final class LogUrlPattern {
     private static final String HASH = "<hash>";
     private static final Pattern UP_TO_HOST = Pattern.compile("[^/]*://(?:[^/?#]*@)?");
     private static final Pattern IPV6 = Pattern.compile("[0-9a-fA-F.]*(?::[0-9a-fA-F.]*){2,7}");
-    private static final JsonPicker VERTICES = new JsonPicker(List.of("vertices", "id"));
-    private static final char[] HEX = "0123456789ABCDEF".toCharArray();
-
-    /** A standalone TaskManager's id holds its address, which stock leaves as it is. */
-    private static final String KEPT_IN_IDS = ":[]";
 
     /** The text before each placeholder, and that after the last. */
     private final List<String> literals = new ArrayList<>();
@@ -139,8 +127,8 @@ public final class LogUrlPattern {
         checkState(!needsJob(), "The pattern needs the job.");
         StringBuilder url = new StringBuilder(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
-            appendId(url, placeholders.get(i), jobId, taskManagerId);
-            url.append(literals.get(i + 1));
+            url.append(encodeId(placeholders.get(i), jobId, taskManagerId))
+                    .append(literals.get(i + 1));
         }
         return url.toString();
     }
@@ -154,7 +142,7 @@ public final class LogUrlPattern {
         readIfNeeded(LogFacts.JOB_CONFIG, taskManagerId, entries, facts);
         // A host is looked up in the vertices first, and then in the exceptions.
         if (needs(LogFacts.EXCEPTIONS, taskManagerId, facts)) {
-            for (ArchiveId vertex : vertices(entries)) {
+            for (String vertex : entries.vertexIds()) {
                 readIfNeeded(
                         "/vertices/" + vertex + "/taskmanagers", taskManagerId, entries, facts);
             }
@@ -180,16 +168,6 @@ public final class LogUrlPattern {
                 .anyMatch(placeholder -> !placeholder.isSettled(taskManagerId, facts));
     }
 
-    /** Vertex ids have the form of job ids. Any other text must not get into an entry's name. */
-    private static List<ArchiveId> vertices(JobEntries entries) throws IOException {
-        List<ArchiveId> ids = new ArrayList<>();
-        for (JsonNode vertex :
-                VERTICES.read("", entries.read("").orElse(new byte[0])).path("vertices")) {
-            ArchiveId.parse(ArchiveKind.JOB, vertex.path("id").asText()).ifPresent(ids::add);
-        }
-        return ids;
-    }
-
     /** Returns whether a pass over an archive must {@link LogFacts#add add} this entry. */
     public boolean reads(String entryName, boolean ofTaskManagers) {
         for (Placeholder placeholder : placeholders) {
@@ -211,48 +189,28 @@ public final class LogUrlPattern {
         StringBuilder url = new StringBuilder(literals.get(0));
         for (int i = 0; i < placeholders.size(); i++) {
             Placeholder placeholder = placeholders.get(i);
-            if (placeholder.isStock()) {
-                appendId(url, placeholder, job.id().toString(), taskManagerId);
-            } else {
-                appendValue(url, placeholder.value(job, taskManagerId, facts));
-            }
+            url.append(
+                    placeholder.isStock()
+                            ? encodeId(placeholder, job.id().toString(), taskManagerId)
+                            : encodeValue(placeholder.value(job, taskManagerId, facts), url));
             url.append(literals.get(i + 1));
         }
         return url.toString();
     }
 
-    private static void appendId(
-            StringBuilder url, Placeholder which, String jobId, @Nullable String taskManagerId) {
+    private static String encodeId(
+            Placeholder which, String jobId, @Nullable String taskManagerId) {
         if (which.kind == Placeholder.Kind.JOB_ID) {
-            appendEncoded(url, jobId, "");
-        } else if (taskManagerId == null) {
-            url.append(which);
-        } else {
-            appendEncoded(url, taskManagerId, KEPT_IN_IDS);
+            return Texts.urlEncoded(jobId);
         }
+        return taskManagerId == null ? which.toString() : Texts.urlEncodedId(taskManagerId);
     }
 
-    private static void appendValue(StringBuilder url, String value) {
-        if (value.contains(":")
-                && IPV6.matcher(value).matches()
-                && UP_TO_HOST.matcher(url).matches()) {
-            url.append('[').append(value).append(']');
-        } else {
-            appendEncoded(url, value, "");
-        }
-    }
-
-    /** Unlike {@link URLEncoder}'s form encoding, this is right in every part of a URL. */
-    private static void appendEncoded(StringBuilder url, String value, String alsoKept) {
-        for (byte b : value.getBytes(UTF_8)) {
-            char c = (char) (b & 0xff);
-            boolean unreserved =
-                    c < 128 && (Character.isLetterOrDigit(c) || "-._~".indexOf(c) >= 0);
-            if (unreserved || alsoKept.indexOf(c) >= 0) {
-                url.append(c);
-            } else {
-                url.append('%').append(HEX[c >> 4]).append(HEX[c & 0xf]);
-            }
-        }
+    private static String encodeValue(String value, CharSequence urlSoFar) {
+        boolean isIpv6Host =
+                value.contains(":")
+                        && IPV6.matcher(value).matches()
+                        && UP_TO_HOST.matcher(urlSoFar).matches();
+        return isIpv6Host ? '[' + value + ']' : Texts.urlEncoded(value);
     }
 }

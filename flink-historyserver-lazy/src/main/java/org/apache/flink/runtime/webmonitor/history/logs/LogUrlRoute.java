@@ -107,11 +107,10 @@ public final class LogUrlRoute implements Route {
                                                     .filter(own -> !own.equals(id)))
                             .map(ArchiveId::toString)
                             .orElse(jobId);
-            return link(pattern.url(ownId, taskManagerId)).now();
+            return Response.field("url", pattern.url(ownId, taskManagerId)).now();
         }
         return ArchiveId.parse(ArchiveKind.JOB, jobId)
-                .map(id -> view.read(id, job -> fill(job, taskManagerId)))
-                .map(read -> read.thenApply(found -> found.orElse(Response.NOT_FOUND)))
+                .map(id -> view.answer(id, job -> fill(job, taskManagerId)))
                 .orElseGet(Response.NOT_FOUND::now);
     }
 
@@ -138,18 +137,9 @@ public final class LogUrlRoute implements Route {
 
     private Response fill(OpenArchive job, @Nullable String taskManagerId) throws IOException {
         try {
-            return link(url(job, taskManagerId));
+            return Response.field("url", url(job, taskManagerId));
         } catch (NoLogUrlException e) {
             return Response.notFound(String.valueOf(e.getMessage()));
         }
-    }
-
-    private static Response link(String url) {
-        return Response.json(
-                json -> {
-                    json.writeStartObject();
-                    json.writeStringField("url", url);
-                    json.writeEndObject();
-                });
     }
 }

@@ -23,6 +23,7 @@ import org.apache.flink.runtime.webmonitor.history.catalog.ArchiveFolder;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogEntry;
 import org.apache.flink.runtime.webmonitor.history.catalog.CatalogView;
 import org.apache.flink.runtime.webmonitor.history.fetch.ArchiveRequests;
+import org.apache.flink.runtime.webmonitor.history.http.Response;
 
 import java.util.List;
 import java.util.Optional;
@@ -85,6 +86,12 @@ public final class CallerView {
     public <T> CompletableFuture<Optional<T>> read(
             ArchiveId id, ArchiveRequests.Reading<T> reading) {
         return server.fetch().requests().read(catalog, id, reading);
+    }
+
+    /** As {@link #read}, with status 404 if there is no such archive. */
+    public CompletableFuture<Response> answer(
+            ArchiveId id, ArchiveRequests.Reading<Response> reading) {
+        return read(id, reading).thenApply(found -> found.orElse(Response.NOT_FOUND));
     }
 
     /** Returns whether an answer made from this version of an archive is still right. */

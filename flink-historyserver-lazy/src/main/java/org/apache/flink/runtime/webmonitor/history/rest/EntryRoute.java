@@ -62,8 +62,7 @@ public final class EntryRoute implements Route {
         if (cached.isPresent()) {
             return cached.get().now();
         }
-        return view.read(path.archive(), archive -> read(archive, path, view))
-                .thenApply(found -> found.orElse(Response.NOT_FOUND));
+        return view.answer(path.archive(), archive -> read(archive, path, view));
     }
 
     private Response read(OpenArchive archive, EntryPath path, CallerView view) throws IOException {

@@ -21,16 +21,14 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HistoryServerOptions;
 import org.apache.flink.runtime.webmonitor.history.http.Request;
 import org.apache.flink.runtime.webmonitor.history.http.Response;
+import org.apache.flink.runtime.webmonitor.history.util.Texts;
 import org.apache.flink.runtime.webmonitor.utils.LogUrlUtil;
 
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Serves stock's log links: a configured pattern with {@code <jobid>} and {@code <tmid>}. */
 final class LogLinkRoute implements Route {
@@ -59,17 +57,12 @@ final class LogLinkRoute implements Route {
                                 ? HistoryServerOptions.HISTORY_SERVER_JOBMANAGER_LOG_URL_PATTERN
                                 : HistoryServerOptions.HISTORY_SERVER_TASKMANAGER_LOG_URL_PATTERN,
                         option -> LogUrlUtil.getValidLogUrlPattern(configuration, option))
-                .map(pattern -> pattern.replace("<jobid>", escape(segments[2])))
-                .map(url -> isJobManager ? url : url.replace("<tmid>", escape(segments[4])))
+                .map(pattern -> pattern.replace("<jobid>", Texts.urlEncodedId(segments[2])))
+                .map(
+                        url ->
+                                isJobManager
+                                        ? url
+                                        : url.replace("<tmid>", Texts.urlEncodedId(segments[4])))
                 .map(url -> Response.field("url", url).now());
-    }
-
-    /** A standalone TaskManager's id holds its address, which stays readable. */
-    private static String escape(String id) {
-        return URLEncoder.encode(id, UTF_8)
-                .replace("+", "%20")
-                .replace("%3A", ":")
-                .replace("%5B", "[")
-                .replace("%5D", "]");
     }
 }

@@ -19,8 +19,6 @@ package org.apache.flink.runtime.webmonitor.history.retention;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFileWriter;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveId;
-import org.apache.flink.runtime.webmonitor.history.archive.ArchiveKind;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.ReadLimits;
 import org.apache.flink.runtime.webmonitor.history.archive.SummaryOrigin;
@@ -47,11 +45,7 @@ final class Summary {
 
     /** Describes where a job's archive is. */
     static SummaryOrigin originOf(ArchiveFile job, String source) {
-        // Empty, or <cluster>/applications/<application>/jobs/.
-        String[] segments = job.directory().relativePath().split("/", -1);
-        String application = segments.length > 2 ? segments[2] : "";
-        return new SummaryOrigin(
-                source, ArchiveId.parse(ArchiveKind.APPLICATION, application).orElse(null));
+        return new SummaryOrigin(source, job.application().orElse(null));
     }
 
     /**

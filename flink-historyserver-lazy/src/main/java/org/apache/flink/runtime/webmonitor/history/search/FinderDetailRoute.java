@@ -76,13 +76,12 @@ final class FinderDetailRoute implements Route {
         if (cached.isPresent()) {
             return cached.get().now();
         }
-        return view.read(
-                        id,
-                        job ->
-                                logs.usesViewer()
-                                        ? describe(job)
-                                        : cache.put(id, describe(job), job.version()))
-                .thenApply(found -> found.orElse(Response.NOT_FOUND));
+        return view.answer(
+                id,
+                job ->
+                        logs.usesViewer()
+                                ? describe(job)
+                                : cache.put(id, describe(job), job.version()));
     }
 
     private Response describe(OpenArchive job) throws IOException {

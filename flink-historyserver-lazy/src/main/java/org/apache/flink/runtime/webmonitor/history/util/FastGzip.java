@@ -18,8 +18,10 @@ package org.apache.flink.runtime.webmonitor.history.util;
 
 import org.apache.flink.annotation.Internal;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -33,6 +35,17 @@ public final class FastGzip extends GZIPOutputStream {
     public FastGzip(OutputStream target) throws IOException {
         super(target, 16 * 1024);
         def.setLevel(Deflater.BEST_SPEED);
+    }
+
+    /** Compresses the first bytes of an array. */
+    public static byte[] compress(byte[] bytes, int length) {
+        ByteArrayOutputStream compressed = new ByteArrayOutputStream(length / 8);
+        try (OutputStream out = new FastGzip(compressed)) {
+            out.write(bytes, 0, length);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return compressed.toByteArray();
     }
 
     @Override

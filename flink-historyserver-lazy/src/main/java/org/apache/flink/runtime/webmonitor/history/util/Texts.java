@@ -18,6 +18,8 @@ package org.apache.flink.runtime.webmonitor.history.util;
 
 import org.apache.flink.annotation.Internal;
 
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +43,21 @@ public final class Texts {
         return UNPRINTABLE
                 .matcher(cut)
                 .replaceAll(found -> String.format("\\\\u%04x", found.group().codePointAt(0)));
+    }
+
+    /** Percent-encodes text. Unlike form encoding, this is right in every part of a URL. */
+    public static String urlEncoded(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8)
+                .replace("+", "%20")
+                .replace("*", "%2A")
+                .replace("%7E", "~");
+    }
+
+    /**
+     * The same for a TaskManager's id. A standalone one holds its address, which stays readable.
+     */
+    public static String urlEncodedId(String id) {
+        return urlEncoded(id).replace("%3A", ":").replace("%5B", "[").replace("%5D", "]");
     }
 
     /** Returns a URI, or text with URIs in it, without their user names and passwords. */

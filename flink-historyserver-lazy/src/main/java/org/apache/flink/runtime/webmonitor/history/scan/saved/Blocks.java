@@ -20,13 +20,11 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.webmonitor.history.util.FastGzip;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
@@ -56,11 +54,7 @@ final class Blocks {
 
     /** Writes a block, and empties the buffer. */
     static void write(DataOutputSerializer block, DataOutputStream out) throws IOException {
-        ByteArrayOutputStream packed = new ByteArrayOutputStream(block.length() / 2);
-        try (OutputStream gzip = new FastGzip(packed)) {
-            gzip.write(block.getSharedBuffer(), 0, block.length());
-        }
-        byte[] bytes = packed.toByteArray();
+        byte[] bytes = FastGzip.compress(block.getSharedBuffer(), block.length());
         out.writeInt(bytes.length);
         out.writeInt(checksum(bytes));
         out.write(bytes);
