@@ -34,7 +34,7 @@ public interface JobEntries {
      */
     Optional<byte[]> read(String entryName) throws IOException;
 
-    /** Returns the vertices' ids. Text of another form is left out, since ids go into names. */
+    /** Returns the vertices' ids. They go into names, so any not formed as a job's is left out. */
     default List<String> vertexIds() throws IOException {
         JsonPicker picker = new JsonPicker(List.of("vertices", "id"));
         List<String> ids =
@@ -42,7 +42,8 @@ public interface JobEntries {
                         .path("vertices")
                         .findValuesAsText("id");
         return ids.stream()
-                .filter(id -> id.matches("\\p{XDigit}{32}"))
+                .flatMap(id -> ArchiveId.parse(ArchiveKind.JOB, id).stream())
+                .map(ArchiveId::toString)
                 .collect(Collectors.toList());
     }
 }

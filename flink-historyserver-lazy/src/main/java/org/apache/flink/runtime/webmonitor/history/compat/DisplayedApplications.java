@@ -92,9 +92,9 @@ final class DisplayedApplications implements Route {
 
     /** Returns the application in whose folder a job is or, for a summary, was. */
     private static Optional<ArchiveId> applicationOf(CatalogEntry job) {
-        return job.file()
-                .application()
-                .or(() -> job.row().origin().flatMap(SummaryOrigin::application));
+        return job.isInApplication()
+                ? job.file().application()
+                : job.row().origin().flatMap(SummaryOrigin::application);
     }
 
     @Override

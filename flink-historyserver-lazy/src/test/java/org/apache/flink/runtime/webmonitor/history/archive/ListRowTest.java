@@ -93,4 +93,10 @@ class ListRowTest {
     void findsTheTypeInAJobsEntry(String entry, JobType type) {
         assertThat(JobType.ofJobEntry(entry.getBytes(UTF_8))).isEqualTo(type);
     }
+
+    @Test
+    void aWordInAnSqlPlanIsNoReasonToParseAJobsEntry() {
+        byte[] entry = "{\"name\":\"Exchange(shuffle_mode=[BATCH])\"}".getBytes(UTF_8);
+        assertThat(JobType.mayBeNamedIn(entry)).isFalse();
+    }
 }
