@@ -231,22 +231,25 @@ public final class Catalog {
 
     /** Adds a file that was found, in place of the given earlier version once its head is read. */
     public void add(CatalogEntry entry, @Nullable CatalogEntry earlier) {
-        CatalogEntry served = earlier;
-        if (earlier != null && !earlier.hasRow()) {
-            served = earlierVersions.remove(earlier);
-            remove(earlier);
+        int to = shardIndex(entry.file().namedId());
+        int from = earlier == null ? to : shardIndex(earlier.file().namedId());
+        // In one step, so that the id is never unknown and the earlier head cannot arrive midway.
+        synchronized (shards[Math.min(from, to)]) {
+            synchronized (shards[Math.max(from, to)]) {
+                CatalogEntry served = earlier;
+                if (earlier != null && !earlier.hasRow()) {
+                    served = earlierVersions.remove(earlier);
+                    drop(shards[from], earlier);
+                }
+                if (served != null) {
+                    earlierVersions.put(entry, served);
+                }
+                counts.pending.incrementAndGet();
+                events.add(CatalogEvent.Type.FOUND, entry);
+                shards[to].add(entry);
+            }
         }
-        if (served != null) {
-            earlierVersions.put(entry, served);
-        }
-        change(
-                entry,
-                shard -> {
-                    counts.pending.incrementAndGet();
-                    events.add(CatalogEvent.Type.FOUND, entry);
-                    shard.add(entry);
-                    return true;
-                });
+        changed();
     }
 
     /** Records a head that was read, and ends any failure. */

@@ -124,11 +124,16 @@ public final class ArchiveLookup {
 
         @Override
         public void run() {
-            // In this order, so that an entry that arrives between the two is not missed.
+            // The catalog is asked last, so that an entry that arrives meanwhile is not missed.
             boolean hasLookedEverywhere = probeHasEnded() && scanner.hasScannedAll();
+            Optional<String> doubt =
+                    hasLookedEverywhere ? scanner.whyUnknown(view::sees) : Optional.empty();
             Optional<CatalogEntry> entry = view.find(id);
-            if (entry.isPresent() ? !entry.get().isPending() : hasLookedEverywhere) {
-                end(entry);
+            if (entry.isEmpty() && doubt.isPresent()) {
+                fail(doubt.get());
+            } else if (entry.isPresent() ? !entry.get().isPending() : hasLookedEverywhere) {
+                searches.remove(key, this);
+                result.complete(entry);
             } else if (hasWaited(timeout)) {
                 fail("The archive folders are still being scanned for it.");
             } else {
@@ -157,17 +162,6 @@ public final class ArchiveLookup {
 
         private boolean hasWaited(Duration duration) {
             return Duration.ofNanos(System.nanoTime() - startNanos).compareTo(duration) >= 0;
-        }
-
-        private void end(Optional<CatalogEntry> entry) {
-            Optional<String> doubt =
-                    entry.isPresent() ? Optional.empty() : scanner.whyUnknown(view::sees);
-            if (doubt.isPresent()) {
-                fail(doubt.get());
-            } else {
-                searches.remove(key, this);
-                result.complete(entry);
-            }
         }
 
         private void fail(String cause) {

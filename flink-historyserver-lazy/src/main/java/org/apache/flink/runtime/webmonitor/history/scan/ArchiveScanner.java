@@ -202,13 +202,14 @@ public final class ArchiveScanner implements AutoCloseable {
         boolean reachesSome =
                 visible.stream()
                         .map(FolderScanner::folder)
-                        .anyMatch(folder -> folder.isReachable() && !folder.holdsSummaries());
+                        .filter(folder -> folder.isReachable() && !folder.holdsSummaries())
+                        .anyMatch(folder -> folder.lastScan().isPresent());
         for (FolderScanner scanner : visible) {
             ArchiveFolder folder = scanner.folder();
             // Flink creates a folder with its first archive, so among several one may be missing.
             boolean isMissing =
                     scanner.tree().rootFailure().filter(each -> each.isMissing).isPresent();
-            boolean isUnseen = folder.lastScan().isEmpty() && !isMissing;
+            boolean isUnseen = folder.hasBeenScanned() && folder.lastScan().isEmpty() && !isMissing;
             Optional<String> error = folder.error();
             if (error.isPresent() && (isUnseen || !(reachesSome || folder.holdsSummaries()))) {
                 return Optional.of(
@@ -216,6 +217,10 @@ public final class ArchiveScanner implements AutoCloseable {
                                 + folder.name()
                                 + " cannot be reached. "
                                 + error.get());
+            } else if (isUnseen) {
+                // A call has hung and then answered, and the first scan goes on.
+                return Optional.of(
+                        "The archive folder " + folder.name() + " is still being scanned.");
             }
         }
         return sources.test("") && wildcards.stream().anyMatch(WildcardScanner::mayHideSources)

@@ -28,6 +28,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -190,5 +191,19 @@ class CatalogTest {
         } while (!threads.isTerminated());
         writers.forEach(CompletableFuture::join);
         assertThat(catalog.all()).hasSize(3);
+    }
+
+    @Test
+    void anIdStaysKnownWhileAHalfWrittenFileIsReplaced() {
+        CatalogEntry half = Entries.found(red, 1, 5);
+        CatalogEntry whole = Entries.found(red, 1, 6);
+        catalog.add(half, null);
+        catalog.readFailed(half, CUT);
+        List<Optional<CatalogEntry>> found = new ArrayList<>();
+        catalog.subscribe(event -> found.add(catalog.find(Entries.id(1))));
+
+        catalog.add(whole, half);
+
+        assertThat(found).containsOnly(Optional.of(whole));
     }
 }

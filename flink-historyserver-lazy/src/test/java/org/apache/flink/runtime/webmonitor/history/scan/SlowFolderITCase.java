@@ -154,4 +154,39 @@ class SlowFolderITCase {
             server.error(job(2).path(), 404);
         }
     }
+
+    @Test
+    void aJobIsNotMissingWhileAFirstScanGoesOnAfterAHang() throws Exception {
+        TestArchive.writeApplication(folder, 100, 9, job(1));
+        FaultyFolder remote = new FaultyFolder(folder);
+        CompletableFuture<Void> release = remote.hold(Call.LIST, "jobs");
+        try (TestServer server = new TestServer(remote, LAZY)) {
+            ArchiveScanner scanner = server.parts().scanner();
+            CompletableFuture<Void> scan = scanner.refresh();
+            // No call is overdue, so the watchdog ends this hang.
+            scanner.folders().get(0).hangs("No answer.", true);
+            TestServer.await(
+                    () -> scanner.hasScannedAll() && !scanner.folders().get(0).isHanging());
+
+            assertThat(server.error(job(1).path(), 503)).contains("still being scanned");
+
+            release.complete(null);
+            scan.join();
+            server.body(job(1).path());
+            server.error(job(2).path(), 404);
+        }
+    }
+
+    @Test
+    void aJobIsNotMissingBetweenAFoldersReturnAndItsListingsEffect() throws Exception {
+        try (TestServer server = TestServer.scanned(folder.resolve("away"), LAZY)) {
+            TestArchive.writeApplication(folder.resolve("away"), 100, 9, job(1));
+            server.parts().scanner().folders().get(0).reached(false);
+
+            server.error(job(1).path(), 503);
+
+            server.scan().body(job(1).path());
+            server.error(job(2).path(), 404);
+        }
+    }
 }
