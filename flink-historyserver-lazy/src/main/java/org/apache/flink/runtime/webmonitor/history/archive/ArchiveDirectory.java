@@ -148,8 +148,8 @@ public final class ArchiveDirectory {
                         listing.add(this, childName, file.isDirectory(), file.size(), time);
                     }
                 } catch (NoSuchFileException e) {
-                    // Either the file has just been deleted, or the whole folder has gone away.
-                    if (!Files.isDirectory(localPath())) {
+                    // The file has just been deleted, unless the whole folder is away, or was.
+                    if (!Files.isDirectory(localPath()) || Files.exists(child)) {
                         throw e;
                     }
                 } catch (IOException e) {
