@@ -21,6 +21,7 @@ import org.apache.flink.core.fs.Path;
 
 import javax.annotation.Nullable;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
@@ -162,6 +163,22 @@ public final class ArchiveFile {
         long earliest = Math.min(modificationTime, otherTime);
         long precision = earliest % 1000 == 0 ? 1000 : 1;
         return length == otherLength && Math.abs(modificationTime - otherTime) < precision;
+    }
+
+    /**
+     * Returns the file as it is now, if it can be overwritten under a reader. A stream from HDFS or
+     * an object store stays with the version that it opened, so those are not asked.
+     */
+    public ArchiveFile refreshedIfOverwritable() throws ArchiveException {
+        try {
+            return directory.fileSystem().isDistributedFS()
+                    ? this
+                    : directory
+                            .find(name())
+                            .orElseThrow(() -> new FileNotFoundException("It is missing."));
+        } catch (IOException | RuntimeException e) {
+            throw ArchiveException.unavailable(e);
+        }
     }
 
     /** Opens the file, without decompressing it. */

@@ -17,6 +17,7 @@
 package org.apache.flink.runtime.webmonitor.history.fetch;
 
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveException;
+import org.apache.flink.runtime.webmonitor.history.archive.ArchiveFile;
 import org.apache.flink.runtime.webmonitor.history.archive.ArchiveReader;
 import org.apache.flink.runtime.webmonitor.history.archive.EntryPath;
 import org.apache.flink.runtime.webmonitor.history.archive.JobType;
@@ -220,13 +221,26 @@ final class ArchiveLoader implements AutoCloseable {
             if (source.isGone()) {
                 return Optional.empty();
             }
+            try {
+                return copyOnce();
+            } catch (ArchiveException e) {
+                context.counters.failedLoads.increment();
+                if (!closed) {
+                    catalog.readFailed(source, e);
+                }
+                return Optional.empty();
+            }
+        }
+
+        private Optional<IOException> copyOnce() throws ArchiveException {
             long start = System.nanoTime();
             readWeight = 0;
             writtenWeight = 0;
+            ArchiveFile before = source.file().refreshedIfOverwritable();
             try (ArchiveReader reader = ArchiveReader.open(source.file(), context.limits)) {
                 awaitHeap();
                 try {
-                    copy(reader);
+                    copy(reader, before);
                     context.counters.loads.increment();
                     context.counters.loadNanos.add(System.nanoTime() - start);
                     return Optional.empty();
@@ -242,12 +256,6 @@ final class ArchiveLoader implements AutoCloseable {
                 } finally {
                     copying.release();
                 }
-            } catch (ArchiveException e) {
-                context.counters.failedLoads.increment();
-                if (!closed) {
-                    catalog.readFailed(source, e);
-                }
-                return Optional.empty();
             }
         }
 
@@ -264,7 +272,7 @@ final class ArchiveLoader implements AutoCloseable {
                     ArchiveException.Reason.UNAVAILABLE, "Other loads are using the heap.");
         }
 
-        private void copy(ArchiveReader reader) throws IOException {
+        private void copy(ArchiveReader reader, ArchiveFile before) throws IOException {
             try (ArchiveStore.Writer writer = store.write(source)) {
                 boolean isWhole = true;
                 boolean isExpedited = false;
@@ -286,6 +294,11 @@ final class ArchiveLoader implements AutoCloseable {
                     } else {
                         isWhole = false;
                     }
+                }
+                // The start of one version and the end of another can be valid JSON together.
+                if (!before.isUnchangedIn(before.refreshedIfOverwritable())) {
+                    throw new ArchiveException(
+                            ArchiveException.Reason.UNAVAILABLE, "It changed while it was read.");
                 }
                 ListRow row = reader.row();
                 if (!row.id().runId(row.startTime()).equals(source.runId())) {

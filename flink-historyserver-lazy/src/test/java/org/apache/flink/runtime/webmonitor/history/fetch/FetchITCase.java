@@ -238,4 +238,25 @@ class FetchITCase {
             }
         }
     }
+
+    @Test
+    void anArchiveThatIsOverwrittenDuringItsLoadIsNotServedAsAMixOfBoth() throws Exception {
+        String latest = '"' + "b".repeat(300_000) + '"';
+        Path file = job(1).entry("/config", latest.replace('b', 'a')).writeTo(folder);
+        try (TestServer server = TestServer.scanned(remote, LAZY)) {
+            remote.hold(Call.READ, "").complete(null);
+            remote.inject(
+                    (call, path) -> {
+                        if (call == Call.READ && remote.calls(Call.READ).size() == 4) {
+                            Files.write(file, job(1).entry("/config", latest).bytes());
+                        }
+                    });
+
+            assertThat(server.error(job(1).path() + "/config", 503))
+                    .contains("changed while it was read");
+
+            server.clock().advance(Duration.ofSeconds(1));
+            assertThat(server.body(job(1).path() + "/config")).isEqualTo(latest);
+        }
+    }
 }
