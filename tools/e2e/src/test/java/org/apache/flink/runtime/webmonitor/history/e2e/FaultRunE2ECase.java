@@ -195,9 +195,12 @@ class FaultRunE2ECase {
         life.server.await(
                 "clients get answers", () -> life.answers.sum() >= target || !faults.isEmpty());
         if (!faults.isEmpty()) {
-            AssertionError error =
-                    new AssertionError(
-                            faults.size() + " faults with seed " + SEED, faults.remove());
+            // Maven's summary shows no cause, so the message has it too.
+            String first = faults.element().toString().replaceAll("\\s+", " ");
+            String message =
+                    String.format(
+                            "%d faults with seed %d, first %.600s", faults.size(), SEED, first);
+            AssertionError error = new AssertionError(message, faults.remove());
             faults.stream().limit(5).forEach(error::addSuppressed);
             throw error;
         }
