@@ -166,14 +166,18 @@ public final class ArchiveDirectory {
     /** Looks at one archive. Empty does not prove a deletion: the folder may be away. */
     public Optional<ArchiveFile> find(String fileName) throws IOException {
         try {
-            FileStatus file =
-                    root.calls.run(() -> fileSystem().getFileStatus(new Path(path(), fileName)));
+            FileStatus file = status(fileName);
             return file.isDir()
                     ? Optional.empty()
                     : ArchiveFile.of(this, fileName, file.getLen(), file.getModificationTime());
         } catch (FileNotFoundException e) {
             return Optional.empty();
         }
+    }
+
+    FileStatus status(String fileName) throws IOException {
+        return root.calls.run(
+                () -> fileSystem().getFileStatus(FolderPattern.child(path(), fileName)));
     }
 
     InputStream open(String fileName) throws IOException {

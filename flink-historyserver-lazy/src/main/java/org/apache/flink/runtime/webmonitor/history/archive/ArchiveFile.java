@@ -17,11 +17,11 @@
 package org.apache.flink.runtime.webmonitor.history.archive;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 
 import javax.annotation.Nullable;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
@@ -171,11 +171,12 @@ public final class ArchiveFile {
      */
     public ArchiveFile refreshedIfOverwritable() throws ArchiveException {
         try {
-            return directory.fileSystem().isDistributedFS()
-                    ? this
-                    : directory
-                            .find(name())
-                            .orElseThrow(() -> new FileNotFoundException("It is missing."));
+            if (directory.fileSystem().isDistributedFS()) {
+                return this;
+            }
+            FileStatus now = directory.status(name());
+            return new ArchiveFile(
+                    directory, name(), namedId, now.getLen(), now.getModificationTime());
         } catch (IOException | RuntimeException e) {
             throw ArchiveException.unavailable(e);
         }
