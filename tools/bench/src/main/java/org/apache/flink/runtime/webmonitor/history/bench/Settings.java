@@ -47,7 +47,7 @@ import java.util.stream.Stream;
         description = {
             "Runs stock Flink and this server's four modes as processes on the same archives, checks"
                     + " their answers, and prints the figures and the targets as Markdown.",
-            "A full run takes about 20 minutes, 40 GB and 7 million inodes. Linux is assumed.",
+            "A full run takes about 25 minutes, 30 GB and 7 million inodes. Linux is assumed.",
             "Figures are kept in the work folder. A later run of the same sizes replaces those that"
                     + " it measures, and shows the others as earlier ones."
         },
